@@ -1,0 +1,46 @@
+"""Array types, and the grouped sums and codes that every layer counts with."""
+
+from math import prod
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+
+BLOCK = 1 << 16  # cells worked on at a time, so that temporary arrays stay in the processor's cache
+
+
+def sum_by(index: Ints, values: NDArray[Any], size: int) -> Floats:
+    """Add `values[..., i]` into place `index[i]` of a last axis of length `size`."""
+    if size == 1:
+        return np.asarray(values.sum(-1, keepdims=True, dtype=np.float64))
+    lead = values.shape[:-1]
+    if lead:
+        index = (np.arange(prod(lead))[:, None] * size + index).ravel()
+    sums = np.bincount(index, values.ravel(), prod(lead) * size)
+    return sums.astype(np.float64, copy=False).reshape(*lead, size)
+
+
+def renumber(keys: Ints, bound: int) -> tuple[Ints, Ints]:
+    """The distinct keys in order, and each key's place among them. Keys lie in `range(bound)`."""
+    if bound > 4 * len(keys) + 4096:
+        return np.unique(keys, return_inverse=True)
+    seen = np.zeros(bound, bool)
+    seen[keys] = True
+    return seen.nonzero()[0], (seen.cumsum() - 1)[keys]
+
+
+def run_starts(ordered: NDArray[Any]) -> Ints:
+    """Where each run of equal neighbors begins."""
+    first = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=first[1:])
+    return first.nonzero()[0]
+
+
+def row_blocks(rows: int, width: int) -> list[slice]:
+    """Slices that cover `rows` rows, about `BLOCK` cells at a time."""
+    step = max(1, BLOCK // max(width, 1))
+    return [slice(start, start + step) for start in range(0, rows, step)]

@@ -1,0 +1,72 @@
+"""How an option is declared and checked, and the options that every command shares."""
+
+import difflib
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from functools import cache
+from typing import Any, Literal, Self, TypeAlias
+
+from coincide.errors import Refusal, quoted
+from coincide.options import kinds
+
+Topic: TypeAlias = Literal["question", "reading", "interval", "what-if", "output"]
+
+
+@dataclass(frozen=True)
+class Option:
+    """One option: `label` captions it on the page, and `help` explains it everywhere."""
+
+    name: str
+    default: Any
+    kind: kinds.Kind
+    topic: Topic
+    label: str
+    help: str
+
+    @property
+    def flag(self) -> str:
+        """The spelling on the command line and in messages."""
+        return "--" + self.name.replace("_", "-")
+
+    def read(self, value: object) -> Any:
+        """The value in its stored form."""
+        try:
+            return self.kind.read(value)
+        except ValueError as expected:
+            raise Refusal(f"{self.flag} must be {expected}, not {quoted(value)}.") from None
+
+
+def option(kind: kinds.Kind, topic: Topic, label: str, help: str, *, default: Any = None) -> Any:
+    """Declare a field of an options class."""
+    return field(default=default, metadata={"option": (kind, topic, label, help)})
+
+
+@cache
+def declared(options: type["Options"]) -> Mapping[str, Option]:
+    """The options of a class, by name."""
+    return {each.name: Option(each.name, each.default, *each.metadata["option"]) for each in fields(options)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """What a command was asked. Build it with `of`, which checks each value."""
+
+    digits: int = option(kinds.whole(0, 15), "output", "Decimals", "Decimals to show.", default=4)
+    full: bool = option(kinds.FLAG, "output", "Everything", "Show long tables and lists whole.", default=False)
+    report: str | os.PathLike[str] | None = option(
+        kinds.PATH, "output", "Report file", "Also write a report, in the format of the ending: .html, .xlsx or .md."
+    )
+    pseudonymize: bool = option(
+        kinds.FLAG, "output", "Codes for names", "Put codes in place of unit, observer and group names.", default=False
+    )
+
+    @classmethod
+    def of(cls, given: Mapping[str, object]) -> Self:
+        """Check values from any interface. None leaves an option at its default."""
+        known = declared(cls)
+        for name in given.keys() - known.keys():
+            near = difflib.get_close_matches(name, known, 1)
+            hint = f"Did you mean {near[0]}?" if near else f"Its options are {', '.join(known)}."
+            raise Refusal(f"This command does not take {quoted(name)}. {hint}")
+        return cls(**{name: known[name].read(value) for name, value in given.items() if value is not None})

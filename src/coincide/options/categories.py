@@ -1,0 +1,80 @@
+"""Options of the coefficients that treat ratings as categories."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from coincide.errors import Refusal
+from coincide.options import kinds
+from coincide.options.base import option
+from coincide.options.ratings import CoefficientOptions
+
+
+@dataclass(frozen=True, kw_only=True)
+class CategoryOptions(CoefficientOptions):
+    """What alpha and the agreement coefficients share."""
+
+    categories: Sequence[str | float] | None = option(
+        kinds.NAMES, "question", "Categories", "Every category that could be given, in order, used or not."
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class AgreementOptions(CategoryOptions):
+    """Kappas, Brennan-Prediger and percent agreement."""
+
+    weights: Any = option(
+        kinds.choice_or_matrix("none", "linear", "quadratic", "ordinal", "radical", "ratio", "circular", "bipolar"),
+        "question",
+        "Weights",
+        "Partial credit for near misses on an ordered scale: linear, quadratic, ordinal, radical, ratio, circular, "
+        "bipolar, or a matrix of agreement weights.",
+    )
+    incomplete: bool = option(
+        kinds.FLAG,
+        "question",
+        "Ratings may be missing",
+        "Use the method for unequal numbers of ratings (Gwet 2014).",
+        default=False,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class AC1Options(AgreementOptions):
+    """The AC1 worksheet."""
+
+    compare: Literal["fleiss"] | None = option(
+        kinds.choice("fleiss"), "what-if", "Comparison", "Show Fleiss's kappa beside AC1."
+    )
+    what_if_totals: Sequence[float] | None = option(
+        kinds.NUMBERS,
+        "what-if",
+        "What if the category totals were",
+        "Hypothetical: keep the unit agreements, and put in these category totals.",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class AlphaOptions(CategoryOptions):
+    """The alpha worksheet."""
+
+    level: Any = option(
+        kinds.choice_or_matrix("nominal", "ordinal", "interval", "ratio", "circular", "bipolar"),
+        "question",
+        "Level of measurement",
+        "nominal (when not given), ordinal, interval, ratio, circular, bipolar, or a matrix of squared distances.",
+    )
+    period: float | None = option(
+        kinds.number(0), "question", "Period", "Circular level: one full turn, such as 12 months or 360 degrees."
+    )
+    compare: Literal["complete-cases"] | None = option(
+        kinds.choice("complete-cases"), "what-if", "Comparison", "Also show alpha without the units that have a gap."
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        circular = isinstance(self.level, str) and self.level == "circular"
+        if circular and self.period is None:
+            raise Refusal("The circular level needs --period: one full turn, such as 12 months or 360 degrees.")
+        if self.period is not None and not circular:
+            raise Refusal("--period belongs to --level circular. Add that level, or leave the period out.")

@@ -1,0 +1,288 @@
+"""Results: frozen and unrounded, with their method, working and caveats. JSON paths are their attributes."""
+
+import math
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, overload
+
+import numpy as np
+
+from coincide.data.dataset import Dataset
+from coincide.options.base import Options
+
+if TYPE_CHECKING:
+    import polars as pl
+
+LARGE = 10_000  # values in one part of the output; past this it is shown only with `full`
+HIDDEN = {"json": False}  # metadata of a field that stays out of the JSON
+
+
+def plain(value: Any) -> Any:
+    """Strict JSON's view of a value: lists and dicts, with None for what is not finite."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, Outcome):
+        return value.to_dict()
+    if is_dataclass(value):
+        return _json_fields(value)
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    return [plain(item) for item in value]
+
+
+def _json_fields(value: Any) -> dict[str, Any]:
+    return {each.name: plain(getattr(value, each.name)) for each in fields(value) if each.metadata.get("json", True)}
+
+
+class Outcome:
+    """Anything that a command returns. It shows itself in a terminal, a notebook, a report or a chart."""
+
+    options: Options
+
+    def to_dict(self) -> Any:
+        """The same as the command's JSON."""
+        return _json_fields(self)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the report, in the format of the ending: .html, .xlsx or .md."""
+        _report().write(self, path)
+
+    def plot(self, name: str | None = None) -> Any:
+        """The report's charts as an Altair chart: all of them, or the one named."""
+        return _report().plot(self, name)
+
+    def paragraph(self) -> str:
+        """Methods and results, for a paper."""
+        return str(_report().paragraph(self))
+
+    def __repr__(self) -> str:
+        return str(_report().text(self))
+
+    def _repr_html_(self) -> str:
+        return str(_report().notebook(self))
+
+
+def _report() -> Any:
+    from coincide import report
+
+    return report
+
+
+@dataclass(frozen=True)
+class Interval:
+    """A confidence interval. A limit is None where it is unbounded, or where `method` is 'none'."""
+
+    low: float | None
+    high: float | None
+    level: float
+    method: str
+
+
+@dataclass(frozen=True)
+class Control:
+    """A check on the computed values, of the kind that a verifier makes on paper."""
+
+    name: str
+    passed: bool
+    detail: str
+
+
+@dataclass(frozen=True)
+class Exclusion:
+    """A unit that adds nothing to the result, and why."""
+
+    unit: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class FTest:
+    """The test of ICC = 0. `f` is None where the ratio is infinite."""
+
+    f: float | None
+    p: float
+    df1: float
+    df2: float
+
+
+class Working:
+    """The steps behind an estimate. Subclasses compute each long part when it is first read."""
+
+    def sizes(self) -> dict[str, int]:
+        """The attributes that go into the JSON, each with the number of values that it holds."""
+        return {}
+
+    def controls(self) -> list[Control]:
+        """The checks on this working."""
+        return []
+
+    def excluded(self, most: int | None = None) -> list[Exclusion]:
+        """The units left out: all, or the first few."""
+        return []
+
+    def diagnostics(self) -> Any:
+        """A dataclass that shows where the disagreement lies."""
+        return None
+
+    def categories(self) -> Sequence[str | float] | None:
+        """The categories, in order, if the coefficient has any."""
+        return None
+
+    def __repr__(self) -> str:
+        return f"<working: {', '.join(self.sizes())}>"
+
+
+W = TypeVar("W", bound=Working, covariant=True)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Result(Outcome, Generic[W]):
+    """One coefficient. `label` marks a comparison or a hypothetical view; `n_units` counts the units used."""
+
+    command: str
+    coefficient: str
+    label: str | None = None
+    group: str | None = None
+    estimate: float
+    se: float | None = None
+    ci: Interval
+    test: FTest | None = None
+    n_units: int
+    n_excluded: int = 0
+    n_observers: int | None
+    n_ratings: int
+    notes: list[str] = field(default_factory=list)
+    comparisons: list["Result[Any]"] = field(default_factory=list)
+    what_ifs: list["Result[Any]"] = field(default_factory=list)
+    working: W = field(metadata=HIDDEN)
+    data: Dataset = field(metadata=HIDDEN)
+    options: Options = field(metadata=HIDDEN)
+
+    undefined: ClassVar[None] = None
+
+    @cached_property
+    def categories(self) -> list[str | float] | None:
+        """Declared, else in the order of a count table's header, else sorted."""
+        found = self.working.categories()
+        return None if found is None else list(plain(found))
+
+    @cached_property
+    def controls(self) -> list[Control]:
+        """The checks on the working."""
+        return self.working.controls()
+
+    @cached_property
+    def excluded(self) -> list[Exclusion]:
+        """Every unit left out, with its reason."""
+        return self.working.excluded()
+
+    @cached_property
+    def diagnostics(self) -> Any:
+        """Where the disagreement lies, by unit, category and observer."""
+        return self.working.diagnostics()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The same as the command's JSON. `left_out` names the large parts that `full=True` would add."""
+        most = None if self.options.full else LARGE
+        sizes, categories = self.working.sizes(), self.working.categories()
+        working = {name: getattr(self.working, name) for name, size in sizes.items() if not most or size <= most}
+        left_out = [f"working.{name}" for name in sizes if name not in working]
+        if most and categories is not None and len(categories) > most:
+            categories = None
+            left_out.append("categories")
+        if most and self.n_excluded > most:
+            left_out.append(f"excluded past the first {most:,}")
+        origin = self.data.origin
+        parts = {
+            "read": {"layout": origin.layout, "identifier": origin.identifier, "units": len(self.data.units)},
+            "observers": self.data.observers and self.data.observers[:most],
+            "categories": categories,
+            "excluded": self.working.excluded(most),
+            "controls": self.controls,
+            "working": working,
+            "diagnostics": self.diagnostics if getattr(self.options, "diagnostics", False) else None,
+            "left_out": left_out,
+        }
+        document: dict[str, Any] = _json_fields(self) | {"undefined": None} | plain(parts)
+        return document
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class UndefinedResult(Outcome):
+    """A group or comparison for which the coefficient has no value. `undefined` says why."""
+
+    command: str
+    coefficient: str
+    undefined: str
+    label: str | None = None
+    group: str | None = None
+    estimate: None = None
+    se: None = None
+    ci: Interval
+    n_units: int
+    n_observers: int | None = None
+    n_ratings: int
+    notes: list[str] = field(default_factory=list)
+    options: Options = field(metadata=HIDDEN)
+
+
+R = TypeVar("R", bound=Outcome, covariant=True)
+
+
+class Results(Outcome, Sequence[R | UndefinedResult]):
+    """One result per value of `column`. Each is built when first read; `summary` gives a table without them."""
+
+    def __init__(
+        self,
+        column: str,
+        groups: Sequence[str],
+        build: Callable[[int], R | UndefinedResult],
+        options: Options,
+        summary: Callable[[], Mapping[str, Any]] | None = None,
+    ) -> None:
+        self.column, self.groups, self.options = column, groups, options
+        self._build, self._summary = cache(build), summary
+
+    def __len__(self) -> int:
+        return len(self.groups)
+
+    @overload
+    def __getitem__(self, index: int) -> R | UndefinedResult: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[R | UndefinedResult]: ...
+    def __getitem__(self, index: int | slice) -> R | UndefinedResult | list[R | UndefinedResult]:
+        chosen = range(len(self))[index]
+        return self._build(chosen) if isinstance(chosen, int) else [self._build(i) for i in chosen]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Results, (self.column, self.groups, list(self).__getitem__, self.options)
+
+    def to_dict(self) -> list[Any]:
+        """The same as the command's JSON: a list of results."""
+        return [result.to_dict() for result in self]
+
+    def to_frame(self) -> "pl.DataFrame":
+        """A Polars frame with a row per group. An undefined group has a null estimate and its reason."""
+        import polars as pl
+
+        columns = self._summary() if self._summary else _summarize(self)
+        schema = dict.fromkeys(["estimate", "se", "ci_low", "ci_high"], pl.Float64()) | {"undefined": pl.String()}
+        return pl.DataFrame({"group": list(self.groups), **columns}, schema_overrides=schema).fill_nan(None)
+
+
+def _summarize(results: Iterable[Any]) -> dict[str, list[Any]]:
+    def column(name: str, owners: Iterable[Any]) -> list[Any]:
+        return [getattr(owner, name, None) for owner in owners]
+
+    intervals = column("ci", results)
+    return {
+        **{name: column(name, results) for name in ("estimate", "se")},
+        **{f"ci_{name}": column(name, intervals) for name in ("low", "high")},
+        **{name: column(name, results) for name in ("n_units", "n_ratings", "undefined")},
+    }

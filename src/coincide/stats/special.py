@@ -1,0 +1,41 @@
+"""Quantiles and tail probabilities. The one place that touches `scipy.special`."""
+
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+
+def _special() -> Any:
+    from scipy import special  # on first use: it takes as long to import as NumPy
+
+    return special
+
+
+def normal_quantile(p: ArrayLike) -> Any:
+    """The value that a standard normal variable stays under with probability p."""
+    return _special().ndtri(p)
+
+
+def t_quantile(p: ArrayLike, df: ArrayLike) -> Any:
+    """The p quantile of Student's t."""
+    return _special().stdtrit(df, p)
+
+
+def beta_quantile(p: ArrayLike, a: ArrayLike, b: ArrayLike) -> Any:
+    """The p quantile of Beta(a, b)."""
+    return _special().betaincinv(a, b, p)
+
+
+def chi2_upper_quantile(p: ArrayLike, df: ArrayLike) -> Any:
+    """The value that chi-squared exceeds with probability p."""
+    return _special().chdtri(df, p)
+
+
+def f_quantile(p: ArrayLike, df1: ArrayLike, df2: ArrayLike) -> Any:
+    """The p quantile of F."""
+    return _special().fdtri(df1, df2, p)
+
+
+def f_upper_tail(f: ArrayLike, df1: ArrayLike, df2: ArrayLike) -> Any:
+    """The probability that F exceeds f, computed directly so that small values keep their digits."""
+    return _special().fdtrc(df1, df2, f)
