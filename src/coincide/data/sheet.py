@@ -1,0 +1,220 @@
+"""A table with its header found, and its titles and empty lines set aside."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from coincide.arrays import Ints
+from coincide.data.cells import Cells, read_cells
+from coincide.data.dataset import Source, Upload
+from coincide.data.files import load
+from coincide.data.frames import from_frame, from_parquet
+from coincide.data.numbers import is_number
+from coincide.data.words import is_heading, key, tidy
+from coincide.errors import Place, Refusal, counted, listed, quoted
+
+MOST_TITLE_ROWS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """`rows` and `positions` hold the source's row and column numbers, from 1.
+
+    Columns are text when read from a text file or workbook. A frame is `typed`: its header is beyond doubt.
+    """
+
+    name: str
+    header: list[str]
+    columns: list[pl.Series]
+    rows: Ints
+    positions: list[int]
+    header_row: int | None = None
+    delimiter: str = ""
+    typed: bool = False
+    indexed: bool = False
+    notes: tuple[str, ...] = ()
+
+    def find(self, name: str, flag: str) -> int:
+        """The column that an option names, in any letter case."""
+        found = [i for i, each in enumerate(self.header) if each == name]
+        found = found or [i for i, each in enumerate(self.header) if key(each) == key(name)]
+        if len(found) > 1:
+            raise Refusal(f"More than one column is called {quoted(name)}. Give each its own name.")
+        if not found:
+            raise Refusal(f"No column is called {quoted(name)}. Give {flag} one of {listed(self.header, 20)}.")
+        return found[0]
+
+    def place(self, row: int, column: int, what: str) -> Place:
+        """A cell of the body, and what is wrong with it."""
+        number = int(self.rows[row])
+        return Place(f"row {number}, column {quoted(self.header[column])}: {what}", number, self.positions[column])
+
+    def heading(self, column: int, what: str) -> Place:
+        """A whole column, and what is wrong with it."""
+        name = quoted(self.header[column]) if self.header[column] else self.positions[column]
+        return Place(f"column {name}: {what}", self.header_row, self.positions[column])
+
+    def select(self, columns: Sequence[int]) -> "Sheet":
+        """Only these columns."""
+        return replace(
+            self,
+            header=[self.header[i] for i in columns],
+            columns=[self.columns[i] for i in columns],
+            positions=[self.positions[i] for i in columns],
+        )
+
+    def without_rows(self, rows: Ints, note: str) -> "Sheet":
+        """The sheet without these rows of its body. `note` has a {} for their numbers."""
+        if not len(rows):
+            return self
+        kept = np.delete(np.arange(len(self.rows)), rows)
+        fewer = replace(self, columns=[column.gather(kept) for column in self.columns], rows=self.rows[kept])
+        return fewer.noting(note.format(row_numbers(self.rows[rows])))
+
+    def noting(self, note: str) -> "Sheet":
+        """The sheet with one more note."""
+        return replace(self, notes=(*self.notes, note))
+
+
+def row_numbers(rows: Ints) -> str:
+    """As in 'row 4' and 'rows 1, 2, 3'."""
+    more = f" and {len(rows) - 10:,} more" if len(rows) > 10 else ""
+    return f"row{'s' if len(rows) > 1 else ''} {', '.join(map(str, rows[:10]))}{more}"
+
+
+def read_sheet(source: Source, sheet: str | None = None, no_header: bool = False) -> Sheet:
+    """The table in a file, an upload or a dataframe."""
+    if isinstance(source, Sheet):
+        return source
+    file = load(source) if isinstance(source, str | os.PathLike | Upload) else None
+    if file is None or file.content.startswith(b"PAR1"):
+        header, columns, indexed = from_frame(source) if file is None else from_parquet(file.content)
+        rows, positions = np.arange(1, len(columns[0]) + 1 if columns else 1), list(range(1, len(columns) + 1))
+        found = Sheet(file.name if file else "", header, columns, rows, positions, typed=True, indexed=indexed)
+    else:
+        found = _from_cells(file.name, read_cells(file, sheet), no_header)
+    if not len(found.rows) or not found.columns:
+        raise Refusal("There are no ratings: the table is empty, or has only a header.")
+    return found
+
+
+def empty_rows(columns: Sequence[pl.Series]) -> Ints:
+    """The rows with nothing but spaces in every one of these columns."""
+    rows = np.flatnonzero(_blank(columns[0]).to_numpy())
+    for column in columns[1:]:
+        if len(rows):
+            rows = rows[_blank(column.gather(rows)).to_numpy()]
+    return rows
+
+
+def is_empty(column: pl.Series) -> bool:
+    """Whether a column has nothing but spaces."""
+    return bool(_blank(column.head(50)).all() and _blank(column).all())
+
+
+def _blank(column: pl.Series) -> pl.Series:
+    if column.dtype == pl.String:
+        return ~column.str.contains(r"\S").fill_null(False)
+    return column.is_nan().fill_null(True) if column.dtype.is_float() else column.is_null()
+
+
+def _from_cells(name: str, cells: Cells, no_header: bool) -> Sheet:
+    height, width = len(cells.columns[0]) if cells.columns else 0, len(cells.columns)
+    sheet = Sheet(name, [""] * width, cells.columns, np.arange(1, height + 1), list(range(1, width + 1)))
+    if width:
+        empty = empty_rows(sheet.columns)
+        sheet = sheet.without_rows(empty, f"Skipped {counted(len(empty), 'empty row')}.")
+    if not len(sheet.rows):
+        return sheet
+    top = [[tidy(cell or "") for cell in row] for row in zip(*(c.head(2 * MOST_TITLE_ROWS) for c in sheet.columns))]  # noqa: B905
+    titles = 0 if no_header else _count_titles(top, sheet.rows)
+    if titles:
+        sheet = sheet.noting(f"Skipped {row_numbers(sheet.rows[:titles])} above the header.")
+    start = titles + (not no_header)
+    sheet = replace(
+        sheet,
+        header=sheet.header if no_header else top[titles],
+        header_row=None if no_header else int(sheet.rows[titles]),
+        columns=[column[start:] for column in sheet.columns],
+        rows=sheet.rows[start:],
+        delimiter=cells.delimiter,
+    )
+    if not len(sheet.rows):
+        return sheet
+    if cells.lengths is not None:
+        _check_lengths(sheet, cells.lengths)
+    used = [i for i in range(width) if sheet.header[i] or not is_empty(sheet.columns[i])]
+    if len(used) < width:
+        sheet = sheet.select(used).noting(f"Skipped {counted(width - len(used), 'empty column')}.")
+    if no_header:
+        return replace(sheet, header=[f"Column {position}" for position in sheet.positions])
+    return sheet.without_rows(_repeated_headers(sheet), "Skipped the header where it is repeated, in {}.")
+
+
+def _count_titles(top: list[list[str]], numbers: Ints) -> int:
+    """How many rows stand above the header. Each is plainly a title, or has a more likely header below it."""
+
+    def filled(row: list[str]) -> int:
+        return sum(map(bool, row))
+
+    def could_head(i: int) -> bool:
+        """Wide enough, and made of names that no row below uses as a rating."""
+        names, below = [key(cell) for cell in top[i] if cell], top[i + 1 :]
+        ratings = {key(cell) for row in below for cell in row}
+        usual = sorted(map(filled, below))[len(below) // 2] if below else 0
+        return bool(below) and len(names) >= max(usual - 1, 2) and not any(is_number(n) or n in ratings for n in names)
+
+    def headings(i: int) -> int:
+        return sum(is_heading(cell) and not cell.endswith(":") for cell in top[i])
+
+    widest = max(map(filled, top))
+    for i, row in enumerate(top[:MOST_TITLE_ROWS][: len(top) - 1]):
+        lone = filled(row) == 1 and (widest > 2 or (widest == 2 and not (row[0] == "" and is_heading("".join(row)))))
+        labelled = any(cell.endswith(":") for cell in row) and not all(cell.endswith(":") for cell in row if cell)
+        rivals = (j for j in range(i + 1, min(len(top), MOST_TITLE_ROWS)) if could_head(j))
+        outdone = any(
+            headings(j) > max(headings(i), 1)
+            or (filled(top[j]) > filled(row) + (row[0] == "") and j - i < 8)
+            or (numbers[j] > numbers[j - 1] + 1 and j - i < 8 and headings(j) >= max(headings(i), 1))
+            for j in rivals
+        )
+        if not (lone or labelled or outdone):
+            return i
+    return 0
+
+
+def _check_lengths(sheet: Sheet, lengths: Ints) -> None:
+    """A row may run past the header only with empty cells, and may not stop short of it."""
+    first = int(lengths[(sheet.header_row or sheet.rows[0]) - 1])
+    named = max((i + 1 for i, name in enumerate(sheet.header) if name), default=first)
+    found = lengths[sheet.rows - 1]
+    wrong = found < named
+    for column in sheet.columns[first:]:
+        wrong |= ~_blank(column).to_numpy()
+    rows = np.flatnonzero(wrong)
+    if len(rows):
+        places = [
+            Place(f"row {sheet.rows[i]} ({quoted(sheet.columns[0][int(i)] or '')}) has {found[i]}", int(sheet.rows[i]))
+            for i in rows[:10]
+        ]
+        raise Refusal.at(
+            f"Row {sheet.header_row or sheet.rows[0]} has {counted(first, 'cell')}, but:",
+            places,
+            "Give every row one cell per column, empty where a rating is missing, and remove remarks below the table.",
+            len(rows),
+        )
+
+
+def _repeated_headers(sheet: Sheet) -> Ints:
+    """Rows that repeat the header, as when blocks are pasted one below another."""
+    start = next((i for i, name in enumerate(sheet.header) if is_heading(name)), None)
+    if start is None:
+        return np.array([], int)
+    rows = np.flatnonzero((sheet.columns[start] == sheet.header[start]).fill_null(False).to_numpy())
+    same = [
+        [key(column[int(row)] or "") for column in sheet.columns] == list(map(key, sheet.header)) for row in rows[:1000]
+    ]
+    return rows[:1000][np.array(same, bool)]
