@@ -59,7 +59,9 @@ def command(
 
         known = declared(entry.options).values()
         first = [] if takes == "nothing" else [inspect.Parameter("data", inspect.Parameter.POSITIONAL_ONLY)]
-        keywords = [inspect.Parameter(each.name, inspect.Parameter.KEYWORD_ONLY, default=each.default) for each in known]
+        keywords = [
+            inspect.Parameter(each.name, inspect.Parameter.KEYWORD_ONLY, default=each.default) for each in known
+        ]
         function.__name__ = function.__qualname__ = compute.__name__
         function.__doc__ = "\n".join([doc, "", "Options:", *(f"    {each.name}: {each.help}" for each in known)])
         function.__dict__["__signature__"] = inspect.Signature(first + keywords)

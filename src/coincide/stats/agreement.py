@@ -1,0 +1,222 @@
+"""Every agreement coefficient as 1 − Do/De: observed over expected disagreement.
+
+The coefficients differ only in their chance model, which gives De from the category shares. One gradient then
+serves the standard error and every interval. Arrays have the shape [..., groups] or [..., panels, categories];
+the leading axes hold resamples, or the two limits of an interval.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from coincide.arrays import Floats, Ints, renumber, sum_by
+from coincide.stats.distances import Distance, MidRanks, Squared
+from coincide.stats.profiles import Profiles
+
+Chance: TypeAlias = Literal["percent", "brennan-prediger", "ac1", "fleiss", "cohen", "alpha"]
+
+
+class Sample:
+    """What each profile adds to the totals.
+
+    A panel is whoever has their own category shares: each observer for Cohen, and otherwise the whole group.
+    Alpha weighs a unit by its number of values; the other coefficients weigh units alike.
+    """
+
+    def __init__(self, profiles: Profiles, chance: Chance, distance: Distance | MidRanks) -> None:
+        self.profiles, self.chance, self.distance = profiles, chance, distance
+        size, q = profiles.size, profiles.n_categories
+        self.pairable = size >= 2
+        self.used = self.pairable if chance == "alpha" else size >= 1
+        self.weight = self.pairable * (size if chance == "alpha" else 1.0)
+        self.per_pair = self.weight / np.maximum(size * (size - 1), 1)
+        self.panel_group: Ints = np.arange(profiles.n_groups)
+        self.row, self.slot = profiles.row, profiles.slot
+        self.share: Floats
+        if chance == "cohen":
+            assert profiles.marks is not None and profiles.marks.observer is not None
+            self.row, category, _, observer = profiles.marks
+            assert observer is not None
+            bound = int(observer.max(initial=0)) + 1
+            panels, panel = renumber(profiles.group[self.row] * bound + observer, profiles.n_groups * bound)
+            self.panel_group, self.slot, self.share = panels // bound, panel * q + category, np.ones(len(panel))
+        else:
+            self.share = profiles.count * (self.pairable if chance == "alpha" else 1 / np.maximum(size, 1))[self.row]
+
+    def by_group(self, values: Any) -> Floats:
+        """Totals of per-profile values."""
+        return sum_by(self.profiles.group, values, self.profiles.n_groups)
+
+    def by_category(self, values: Floats) -> Floats:
+        """Totals of per-share values, as [..., panels, categories]."""
+        shape = (len(self.panel_group), self.profiles.n_categories)
+        return sum_by(self.slot, values, shape[0] * shape[1]).reshape(*values.shape[:-1], *shape)
+
+    def over_panels(self, values: Floats) -> Floats:
+        """Sum [..., panels, categories] to [..., groups, categories]."""
+        if self.chance != "cohen":
+            return values
+        return sum_by(self.panel_group, values.swapaxes(-1, -2), self.profiles.n_groups).swapaxes(-1, -2)
+
+    @cached_property
+    def n_units(self) -> Floats:
+        """The units used, in each group."""
+        return self.by_group(self.profiles.frequency * self.used)
+
+    @cached_property
+    def n_pairable(self) -> Floats:
+        """The units with two ratings or more."""
+        return self.by_group(self.profiles.frequency * self.pairable)
+
+    @cached_property
+    def clusters(self) -> tuple[Ints, Ints] | None:
+        """Each profile's cluster, and each cluster's group."""
+        if self.profiles.cluster is None:
+            return None
+        present, cluster = renumber(self.profiles.cluster, int(self.profiles.cluster.max()) + 1)
+        group = np.empty(len(present), np.intp)
+        group[cluster] = self.profiles.group
+        return cluster, group
+
+    @cached_property
+    def n_independent(self) -> Floats:
+        """The clusters that have a unit in use, or the units where there are no clusters."""
+        if self.clusters is None:
+            return self.n_units
+        cluster, group = self.clusters
+        return sum_by(group, sum_by(cluster, self.used, len(group)) > 0, self.profiles.n_groups)
+
+    @cached_property
+    def n_panels(self) -> Ints:
+        """The panels of each group."""
+        return np.bincount(self.panel_group, minlength=self.profiles.n_groups)
+
+    @cached_property
+    def disagreement(self) -> Floats:
+        """Each profile's mean distance between two of its ratings, times its weight."""
+        assert isinstance(self.distance, Distance)
+        return self.distance.within(self.profiles) * self.per_pair
+
+
+class Padding(NamedTuple):
+    """Pseudo-units: what they add to the total weight and to each panel's category totals, and to Do per unit of δ."""
+
+    weight: Floats
+    share: Floats
+    per_distance: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A coefficient and the terms behind it. `slope` is the gradient of De in the panels' shares."""
+
+    sample: Sample
+    frequency: Floats
+    padding: Padding | None
+    distance: Distance
+    disagreement: Floats
+    weight: Floats
+    panel_size: Floats
+    shares: Floats
+    observed: Floats
+    expected: Floats
+    slope: Floats | None
+
+    @cached_property
+    def ratio(self) -> Floats:
+        """Do/De, or NaN where nothing can be paired or no disagreement is expected."""
+        typical = self.distance.row_sums.sum(-1) / self.distance.q**2
+        return np.where(self.expected > 1e-24 * typical, self.observed / self.expected, np.nan)
+
+    @property
+    def estimate(self) -> Floats:
+        """The coefficient. Alpha's chance pairs are drawn without replacement."""
+        return 1 - (self.ratio * (1 - 1 / self.weight) if self.sample.chance == "alpha" else self.ratio)
+
+    @cached_property
+    def gradient(self) -> Floats | None:
+        """How Do/De changes with each panel's category totals."""
+        if self.slope is None:
+            return None
+        centered = self.slope - np.vecdot(self.slope, self.shares)[..., None]
+        factor = (self.ratio / self.expected).take(self.sample.panel_group, -1) / self.panel_size
+        return np.asarray(-factor[..., None] * centered)
+
+    @cached_property
+    def full_gradient(self) -> Floats | None:
+        """The same, counting that mid-ranks move with the totals."""
+        sample, ranks = self.sample, self.sample.distance
+        if not isinstance(ranks, MidRanks):
+            return self.gradient
+        assert isinstance(self.distance, Squared) and self.gradient is not None
+        profiles, (x,) = sample.profiles, self.distance.axes
+        pull = (self.frequency * sample.per_pair * profiles.size).take(profiles.row, -1) * profiles.count
+        observed = sample.by_category(pull * self.distance.deviations(profiles, x))
+        if self.padding is not None:
+            observed += self.padding.per_distance[..., None] * x.shape[-1] * (x - x.mean(-1, keepdims=True))
+        expected = self.shares * (x - np.vecdot(self.shares, x)[..., None])
+        change = observed / self.weight[..., None] - self.ratio[..., None] * expected
+        return self.gradient + ranks.running(change, downward=True) * (4 / self.expected[..., None])
+
+    def influence(self, gradient: Floats | None) -> Floats:
+        """How much one more unit of each profile would change Do/De."""
+        sample, group = self.sample, self.sample.profiles.group
+        change = self.disagreement - self.observed.take(group, -1) * sample.weight
+        change /= (self.weight * self.expected).take(group, -1)
+        if gradient is not None:
+            flat = gradient.reshape(*gradient.shape[:-2], -1)
+            change += sum_by(sample.row, flat.take(sample.slot, -1) * sample.share, len(group))
+        return change
+
+
+def fit(sample: Sample, frequency: Floats | None = None, padding: Padding | None = None) -> Fit:
+    """Evaluate the coefficient, at other frequencies or with pseudo-units if given. Call with `quiet` arithmetic."""
+    frequency = sample.profiles.frequency if frequency is None else frequency
+    totals = sample.by_category(frequency.take(sample.row, -1) * sample.share)
+    weight = sample.by_group(frequency * sample.weight)
+    if padding is not None:
+        totals, weight = totals + padding.share[..., None], weight + padding.weight
+    if isinstance(sample.distance, MidRanks):
+        distance: Distance = sample.distance.at(totals)
+        disagreement = distance.within(sample.profiles) * sample.per_pair
+    else:
+        distance, disagreement = sample.distance, sample.disagreement
+    observed = sample.by_group(frequency * disagreement)
+    if padding is not None:
+        observed = observed + padding.per_distance * distance.row_sums.sum(-1)
+    size = totals.sum(-1)
+    totals /= np.where(size > 0, size, 1)[..., None]
+    expected, slope = expected_disagreement(sample, distance, totals)
+    expected = expected + np.zeros_like(weight)
+    return Fit(
+        sample, frequency, padding, distance, disagreement, weight, size, totals, observed / weight, expected, slope
+    )
+
+
+def quiet() -> np.errstate:
+    """Let an undefined group's 0/0 be NaN, to be reported by the caller."""
+    return np.errstate(divide="ignore", invalid="ignore")
+
+
+def expected_disagreement(sample: Sample, distance: Distance, shares: Floats) -> tuple[Any, Floats | None]:
+    """De under the sample's chance model, and its gradient in the shares where it depends on them."""
+    q = distance.q
+    match sample.chance:
+        case "percent":
+            return distance.largest, None
+        case "brennan-prediger":
+            return distance.row_sums.sum(-1) / q**2, None
+        case "ac1":
+            credit = (q * q * distance.largest - distance.row_sums.sum(-1)) / np.float64(q * (q - 1))
+            return distance.largest - credit * (1 - np.vecdot(shares, shares)), 2 * credit[..., None] * shares
+        case "cohen":
+            group = sample.panel_group
+            others = distance.spread(sample.over_panels(shares).take(group, -2) - shares, group)
+            observers = sum_by(group, shares.any(-1), sample.profiles.n_groups)
+            others /= (observers * (observers - 1)).take(group, -1)[..., None]
+            return sum_by(group, np.vecdot(shares, others), sample.profiles.n_groups), 2 * others
+        case _:
+            spread = distance.spread(shares)
+            return np.vecdot(shares, spread), 2 * spread
