@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from coincide.arrays import Ints
-from coincide.data.cells import Cells, read_cells
+from coincide.data.cells import MOST_COLUMNS, Cells, read_cells
+from coincide.data.coding import as_text
 from coincide.data.dataset import Source, Upload
 from coincide.data.files import load
 from coincide.data.frames import from_frame, from_parquet
@@ -23,7 +24,9 @@ MOST_TITLE_ROWS = 30
 class Sheet:
     """`rows` and `positions` hold the source's row and column numbers, from 1.
 
-    Columns are text when read from a text file or workbook. A frame is `typed`: its header is beyond doubt.
+    Columns are text when read from a text file or workbook. A frame is `typed`: its header is beyond doubt. It is
+    `indexed` if its first column was its index, and `bare` if it was an array. In a `turned` sheet the source's rows
+    are the columns, and `corner` is the name of the column that named them.
     """
 
     name: str
@@ -35,6 +38,9 @@ class Sheet:
     delimiter: str = ""
     typed: bool = False
     indexed: bool = False
+    bare: bool = False
+    turned: bool = False
+    corner: str | None = None
     notes: tuple[str, ...] = ()
 
     def find(self, name: str, flag: str) -> int:
@@ -50,12 +56,33 @@ class Sheet:
     def place(self, row: int, column: int, what: str) -> Place:
         """A cell of the body, and what is wrong with it."""
         number = int(self.rows[row])
+        if self.turned:
+            return Place(f"row {self.positions[column]}, column {number}: {what}", self.positions[column], number)
         return Place(f"row {number}, column {quoted(self.header[column])}: {what}", number, self.positions[column])
 
     def heading(self, column: int, what: str) -> Place:
         """A whole column, and what is wrong with it."""
         name = quoted(self.header[column]) if self.header[column] else self.positions[column]
+        if self.turned:
+            return Place(f"row {name}: {what}", self.positions[column])
         return Place(f"column {name}: {what}", self.header_row, self.positions[column])
+
+    def turn(self, names: int | None) -> "Sheet":
+        """Rows as columns, headed by the values of column `names`. The old header becomes the first column."""
+        if len(self.rows) > MOST_COLUMNS:
+            raise Refusal(f"There are {len(self.rows):,} rows, and at most {MOST_COLUMNS:,} observers. Check --layout.")
+        body = self.select([i for i in range(len(self.columns)) if i != names])
+        cells = pl.concat([as_text(column) for column in body.columns])
+        heads = map(str, range(1, len(self.rows) + 1)) if names is None else as_text(self.columns[names])
+        return replace(
+            self,
+            header=["unit", *(tidy(head or "") for head in heads)],
+            columns=[pl.Series(body.header), *(cells.gather_every(len(self.rows), i) for i in range(len(self.rows)))],
+            rows=np.array(body.positions),
+            positions=[self.header_row or 0, *self.rows.tolist()],
+            turned=True,
+            corner=None if names is None else self.header[names],
+        )
 
     def select(self, columns: Sequence[int]) -> "Sheet":
         """Only these columns."""
@@ -72,17 +99,17 @@ class Sheet:
             return self
         kept = np.delete(np.arange(len(self.rows)), rows)
         fewer = replace(self, columns=[column.gather(kept) for column in self.columns], rows=self.rows[kept])
-        return fewer.noting(note.format(row_numbers(self.rows[rows])))
+        return fewer.noting(note.format(row_numbers(self.rows[rows], "column" if self.turned else "row")))
 
     def noting(self, note: str) -> "Sheet":
         """The sheet with one more note."""
         return replace(self, notes=(*self.notes, note))
 
 
-def row_numbers(rows: Ints) -> str:
+def row_numbers(rows: Ints, noun: str = "row") -> str:
     """As in 'row 4' and 'rows 1, 2, 3'."""
     more = f" and {len(rows) - 10:,} more" if len(rows) > 10 else ""
-    return f"row{'s' if len(rows) > 1 else ''} {', '.join(map(str, rows[:10]))}{more}"
+    return f"{noun}{'s' if len(rows) > 1 else ''} {', '.join(map(str, rows[:10]))}{more}"
 
 
 def read_sheet(source: Source, sheet: str | None = None, no_header: bool = False) -> Sheet:

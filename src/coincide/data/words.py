@@ -24,6 +24,7 @@ DATE = re.compile(
     r"|(\d\d?[-. ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-., ]+\d",
     re.IGNORECASE,
 )
+_DASHES = str.maketrans("−–—", "---")
 
 
 def tidy(text: str) -> str:
@@ -33,7 +34,7 @@ def tidy(text: str) -> str:
 
 def key(text: str) -> str:
     """What two spellings of one label share."""
-    return tidy(text).casefold()
+    return tidy(text).casefold().translate(_DASHES)
 
 
 def words(name: str) -> list[str]:

@@ -51,6 +51,12 @@ class ReadingOptions(Options):
         "Units that share a value in this column, such as a client, are not independent.",
     )
 
+    @property
+    def marks(self) -> tuple[str, ...]:
+        """The further missing marks, as text."""
+        marks: tuple[str, ...] = kinds.NAMES.read(self.missing)
+        return marks
+
     def __post_init__(self) -> None:
         if self.id is not None and self.no_id:
             raise Refusal("--id and --no-id contradict each other. Give one of them.")

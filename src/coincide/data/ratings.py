@@ -1,0 +1,112 @@
+"""Validated ratings in categories."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from coincide.arrays import Floats, Ints, renumber
+from coincide.data.arranged import MOST_LISTED_UNITS
+from coincide.data.dataset import Dataset, Origin
+from coincide.data.encoding import Repeats
+from coincide.data.labels import Scale
+from coincide.errors import Refusal
+from coincide.stats.profiles import Cells, Entries, Profiles, as_entries, count_profiles
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Ratings(Dataset):
+    """`cells` has a row per unit or, where there are `repeats`, a row per distinct pattern of ratings."""
+
+    scale: Scale
+    cells: Cells
+    repeats: Repeats | None = None
+    headed: bool = False  # the categories are a table's header, and so hold for every group
+
+    @property
+    def n_rows(self) -> int:
+        """The rows of `cells`."""
+        return len(self.units) if self.repeats is None else len(self.repeats.frequency)
+
+    @cached_property
+    def frequency(self) -> Floats:
+        """The units that each row stands for."""
+        return np.ones(self.n_rows) if self.repeats is None else self.repeats.frequency.astype(np.float64)
+
+    @cached_property
+    def row_of_unit(self) -> Ints:
+        """Each unit's row."""
+        if self.repeats is None:
+            return np.arange(len(self.units))
+        if self.repeats.key is None and len(self.units) > MOST_LISTED_UNITS:
+            raise Refusal(f"The table stands for over {MOST_LISTED_UNITS:,} units, too many to list. Leave out --full.")
+        return self.repeats.rows()
+
+    @cached_property
+    def entries(self) -> Entries:
+        """The cells in sparse form."""
+        return as_entries(self.cells)
+
+    def profiles(self, *, by_observer: bool = False) -> tuple[Profiles, Ints | None]:
+        """The count profiles, and each row's profile (None where every row is its own)."""
+        cluster = self.clusters.codes if self.clusters else None
+        if self.groups and self.clusters:
+            bound = len(self.clusters.names)
+            cluster = renumber(self.groups.codes.astype(np.int64) * bound + cluster, len(self.groups.names) * bound)[1]
+        return count_profiles(
+            self.cells,
+            self.n_rows,
+            len(self.scale),
+            frequency=None if self.repeats is None else self.frequency,
+            group=self.groups.codes if self.groups else None,
+            cluster=cluster,
+            by_observer=by_observer,
+        )
+
+    def grid(self, units: Ints) -> Ints:
+        """These units' categories as units × observers, with -1 for a gap."""
+        rows = self.row_of_unit[units]
+        if not isinstance(self.cells, Entries):
+            return self.cells[rows]
+        assert self.observers is not None
+        distinct, place = np.unique(rows, return_inverse=True)
+        chosen = self.cells.take(np.flatnonzero(np.isin(self.cells.row, distinct)))
+        grid = np.full((len(distinct), len(self.observers)), -1)
+        grid[np.searchsorted(distinct, chosen.row), chosen.observer] = chosen.category
+        return grid[place]
+
+    def select(self, units: Ints, *, own_categories: bool = False) -> "Ratings":
+        """These units, in order, as one group, with only the observers (and perhaps the categories) that they have."""
+        rows = self.row_of_unit[units]
+        if isinstance(self.cells, Entries):
+            order, starts = self._by_row
+            lengths = starts[rows + 1] - starts[rows]
+            within = np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
+            entries = self.cells.take(order[np.repeat(starts[rows], lengths) + within])
+            entries = entries._replace(row=np.repeat(np.arange(len(rows)), lengths))
+        else:
+            entries = as_entries(self.cells[rows])
+        scale, observers = self.scale, self.observers
+        if own_categories:
+            present, category = renumber(entries.category, len(scale))
+            scale, entries = scale.take(present), entries._replace(category=category)
+        if observers is not None and entries.observer is not None:
+            present, observer = renumber(entries.observer, len(observers))
+            observers, entries = observers.take(present), entries._replace(observer=observer)
+        return replace(
+            self,
+            units=self.units.take(units),
+            observers=observers,
+            groups=None,
+            clusters=self.clusters and self.clusters.take(units),
+            origin=Origin(self.origin.name, self.origin.layout, self.origin.identifier),
+            scale=scale,
+            cells=entries,
+            repeats=None,
+        )
+
+    @cached_property
+    def _by_row(self) -> tuple[Ints, Ints]:
+        """The entries in order of row, and where each row's begin."""
+        row = self.entries.row
+        return np.argsort(row, kind="stable"), np.append(0, np.bincount(row, minlength=self.n_rows).cumsum())

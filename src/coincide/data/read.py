@@ -1,0 +1,115 @@
+"""The one way in: any source, in any layout, to validated ratings or scores."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coincide.arrays import Floats, Ints, row_blocks
+from coincide.data.arranged import MOST_LISTED_UNITS, Arranged
+from coincide.data.dataset import Source
+from coincide.data.encoding import Repeats, distinct_rows, encode
+from coincide.data.labels import LARGEST, OUT_OF_RANGE, Labels, find_scale, match_scale, numbers_in, out_of_range
+from coincide.data.matrices import arrange_matrix, as_matrix
+from coincide.data.names import label_text
+from coincide.data.ratings import Ratings
+from coincide.data.scores import ScoreList, Scores
+from coincide.errors import Refusal, listed
+from coincide.options.ratings import ReadingOptions
+from coincide.stats.profiles import Entries
+
+
+def arrange(source: Source, options: ReadingOptions) -> Arranged:
+    """Put each mark in its place."""
+    if source is None:
+        raise Refusal("There are no ratings. Give a file's path, a dataframe or an array.")
+    if isinstance(source, np.ndarray | list | tuple):
+        source = as_matrix(source)
+        plain = options.layout in (None, "units", "observers") and options.observers is None and options.id is None
+        if plain and source.dtype.kind in "biuf" and not _too_long_for_floats(source):
+            return arrange_matrix(source, options)
+    from coincide.data.layouts import arrange_source  # loads Polars, which an array of numbers does not need
+
+    return arrange_source(source, options)
+
+
+def _too_long_for_floats(matrix: NDArray[Any]) -> bool:
+    return matrix.dtype.kind in "iu" and matrix.itemsize == 8 and abs(float(matrix.flat[0])) >= 2**52
+
+
+def read_ratings(source: Source, options: ReadingOptions, *, numeric: str = "", positive: bool = False) -> Ratings:
+    """Ratings as categories. `numeric` is the remedy to offer if the method needs numbers and meets undeclared text."""
+    arranged, declared = arrange(source, options), getattr(options, "categories", None)
+    if declared and (both := set(declared) & set(options.marks)):
+        raise Refusal(f"{listed(sorted(both))} is in both --categories and --missing. It can be only one of them.")
+    codes, numbers = (arranged.marks, None) if arranged.texts is not None else encode(arranged.marks)
+    n_codes = len(arranged.texts) if arranged.texts is not None else len(numbers)  # type: ignore[arg-type]
+    cells, repeats = codes, None if arranged.frequency is None else Repeats(arranged.frequency)
+    if codes.ndim == 2 and repeats is None and not (arranged.dataset.groups or arranged.dataset.clusters):
+        cells, repeats = distinct_rows(codes, n_codes)
+
+    used = np.ones(n_codes + 1, bool)
+    if (numbers is not None and n_codes < 2**15) or (arranged.headed and declared):
+        used[:] = False
+        used[cells] = True
+    if numbers is None:
+        labels = Labels.of_texts(arranged, used[:-1])
+    else:
+        labels = Labels.of_numbers(arranged, codes, numbers, used[:-1])
+    labels.drop_gaps(options.marks, declared, scores=bool(numeric) and len(labels.words) < n_codes / 2)
+    if numeric and not declared:
+        labels.require_numbers(numeric)
+    if positive:
+        labels.refuse(labels.numbers < 0, "A ratio scale has no negative values, but:", "Choose another scale.")
+    scale, category = match_scale(labels, declared) if declared else find_scale(labels)
+    if not (category >= 0).any():
+        raise Refusal("There are no ratings: every cell is empty or marked as missing.")
+    if (category != np.arange(n_codes)).any():
+        cells = np.append(category, -1).astype(np.min_scalar_type(-len(scale) - 1))[cells]
+
+    dataset = replace(arranged.dataset, notes=(*arranged.dataset.notes, *labels.notes))
+    found: Ints | Entries = cells
+    if arranged.unit is not None:
+        found = Entries(arranged.unit, cells, arranged.count, arranged.observer)
+        found = found.take(np.flatnonzero(cells >= 0)) if cells.min() < 0 else found
+    ratings = Ratings(**vars(dataset), scale=scale, cells=found, repeats=repeats, headed=arranged.headed)
+    return ratings.pseudonymized() if options.pseudonymize else ratings
+
+
+def read_scores(source: Source, options: ReadingOptions) -> Scores:
+    """Ratings as finite numbers. A count or contingency table stands for the scores that it counts."""
+    arranged = arrange(source, options)
+    values, notes = _score_values(arranged, options)
+    dataset = replace(arranged.dataset, notes=(*arranged.dataset.notes, *notes))
+    repeats = arranged.count if arranged.frequency is None else arranged.frequency
+    if repeats is not None and repeats.sum() > MOST_LISTED_UNITS:
+        raise Refusal(f"The table stands for over {MOST_LISTED_UNITS:,} scores, which is the limit for this method.")
+    values = values if repeats is None else np.repeat(values, repeats, 0)
+    n_ratings = values.size - np.count_nonzero(np.isnan(values))
+    if not n_ratings:
+        raise Refusal("There are no ratings: every cell is empty or marked as missing.")
+    cells: Floats | ScoreList = values
+    if arranged.unit is not None:
+        given = ~np.isnan(values)
+        unit = (arranged.unit if repeats is None else np.repeat(arranged.unit, repeats))[given]
+        position = np.arange(len(unit)) - np.searchsorted(unit, unit) if arranged.observer is None else None
+        cells = ScoreList(unit, arranged.observer[given] if position is None else position, values[given])  # type: ignore[index]
+    scores = Scores(**vars(dataset), cells=cells, n_ratings=int(n_ratings))
+    return scores.pseudonymized() if options.pseudonymize else scores
+
+
+def _score_values(arranged: Arranged, options: ReadingOptions) -> tuple[Floats, list[str]]:
+    if arranged.texts is not None:
+        labels = Labels.of_texts(arranged, np.ones(len(arranged.texts), bool))
+        labels.drop_gaps(options.marks, None, scores=True)
+        labels.require_numbers("Correct these cells, or give the mark to --missing if it means not observed.")
+        return np.append(np.where(labels.used, labels.numbers, np.nan), np.nan)[arranged.marks], labels.notes
+    values, notes = arranged.marks.astype(np.float64), []
+    if options.marks and (gaps := np.isin(values, numbers_in(options.marks))).any():
+        notes.append(f"Read {listed([label_text(x) for x in np.unique(values[gaps])])} as missing.")
+        values[gaps] = np.nan
+    flat = values.ravel("K")
+    if any(max(np.fmax.reduce(flat[part]), -np.fmin.reduce(flat[part])) > LARGEST for part in row_blocks(len(flat), 1)):
+        raise arranged.refusal(out_of_range(values), lambda at: label_text(values.flat[at]), *OUT_OF_RANGE)
+    return values, notes
