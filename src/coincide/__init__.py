@@ -1,5 +1,7 @@
 """How well do your observers agree? Each function gives one coefficient with its interval and all its working."""
 
+from coincide.api.behavior import ioa, study
+from coincide.api.categories import ac1, alpha, brennan_prediger, cohen, fleiss, percent
 from coincide.errors import Refusal
 from coincide.results import Result, Results
 
@@ -9,4 +11,12 @@ __all__ = [
     "Refusal",
     "Result",
     "Results",
+    "ac1",
+    "alpha",
+    "brennan_prediger",
+    "cohen",
+    "fleiss",
+    "ioa",
+    "percent",
+    "study",
 ]

@@ -1,9 +1,11 @@
 """Refusals: where the trouble is, why it stops the calculation, and what to do next."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 MOST_LISTED = 10
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -51,3 +53,8 @@ def listed(names: Sequence[object], most: int = MOST_LISTED) -> str:
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """As in '1 unit' and '1,200 units'."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal: control characters other than the line break are written out."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast, overload
 
 import numpy as np
 
@@ -139,6 +139,22 @@ class Working:
 
 
 W = TypeVar("W", bound=Working, covariant=True)
+T = TypeVar("T")
+
+
+class Deferred(Generic[T]):
+    """An attribute that may be set to a function, which is then called when the attribute is first read."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __set__(self, instance: object, value: T | Callable[[], T]) -> None:
+        instance.__dict__[self.name] = value
+
+    def __get__(self, instance: object, owner: type | None = None) -> T:
+        if instance is not None and callable(instance.__dict__[self.name]):
+            instance.__dict__[self.name] = instance.__dict__[self.name]()
+        return cast(T, self if instance is None else instance.__dict__[self.name])
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -158,10 +174,10 @@ class Result(Outcome, Generic[W]):
     n_observers: int | None
     n_ratings: int
     notes: list[str] = field(default_factory=list)
-    comparisons: list["Result[Any]"] = field(default_factory=list)
-    what_ifs: list["Result[Any]"] = field(default_factory=list)
+    comparisons: list["Result[Any] | UndefinedResult"] = field(default_factory=list)
+    what_ifs: list["Result[Any] | UndefinedResult"] = field(default_factory=list)
     working: W = field(metadata=HIDDEN)
-    data: Dataset = field(metadata=HIDDEN)
+    data: Deferred[Dataset] = field(default=Deferred(), metadata=HIDDEN)
     options: Options = field(metadata=HIDDEN)
 
     undefined: ClassVar[None] = None

@@ -1,5 +1,18 @@
 """The public functions. Importing them fills `COMMANDS`."""
 
+from coincide.api.behavior import ioa, study
+from coincide.api.categories import ac1, alpha, brennan_prediger, cohen, fleiss, percent
 from coincide.api.commands import COMMANDS, Command
 
-__all__ = ["COMMANDS", "Command"]
+__all__ = [
+    "COMMANDS",
+    "Command",
+    "ac1",
+    "alpha",
+    "brennan_prediger",
+    "cohen",
+    "fleiss",
+    "ioa",
+    "percent",
+    "study",
+]

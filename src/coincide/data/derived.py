@@ -29,8 +29,28 @@ _KINDS = {
     "count": {"count", "number", "mu", "n", "all"},
 }
 _QUALIFIERS = (
-    set("row column col grand overall category pair pairwise pooled observed value rating score of per by the".split())
-    | set("r p i k m u j x standard deviation".split())
+    set(
+        [
+            "row",
+            "column",
+            "col",
+            "grand",
+            "overall",
+            "category",
+            "pair",
+            "pairwise",
+            "pooled",
+            "observed",
+            "value",
+            "rating",
+            "score",
+            "of",
+            "per",
+            "by",
+            "the",
+        ]
+    )
+    | set(["r", "p", "i", "k", "m", "u", "j", "x", "standard", "deviation"])
     | OBSERVER_WORDS
     | UNIT_WORDS
 )

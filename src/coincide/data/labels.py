@@ -85,9 +85,9 @@ class Labels:
             self.refuse(unclear, "These marks may be a category, or may mean that the rating is missing:", remedy)
         self._drop(unclear)
 
-    def require_numbers(self, remedy: str) -> None:
+    def require_numbers(self, why: str, remedy: str) -> None:
         """Refuse text, and numbers too large or small to square."""
-        self.refuse(list(self.words), "A score must be a number, but:", remedy)
+        self.refuse(list(self.words), why, remedy)
         self.refuse(out_of_range(self.numbers), *OUT_OF_RANGE)
 
 

@@ -22,6 +22,13 @@ class Ratings(Dataset):
     cells: Cells
     repeats: Repeats | None = None
     headed: bool = False  # the categories are a table's header, and so hold for every group
+    summarized: bool = False  # an engine counted the units and did not send them
+
+    @property
+    def listed(self) -> bool:
+        """Whether the units can be gone through one by one."""
+        counted_only = self.repeats is not None and self.repeats.key is None
+        return not self.summarized and not (counted_only and len(self.units) > MOST_LISTED_UNITS)
 
     @property
     def n_rows(self) -> int:
@@ -38,8 +45,8 @@ class Ratings(Dataset):
         """Each unit's row."""
         if self.repeats is None:
             return np.arange(len(self.units))
-        if self.repeats.key is None and len(self.units) > MOST_LISTED_UNITS:
-            raise Refusal(f"The table stands for over {MOST_LISTED_UNITS:,} units, too many to list. Leave out --full.")
+        if not self.listed:
+            raise Refusal("These units were counted, not listed, so nothing can be shown or chosen unit by unit.")
         return self.repeats.rows()
 
     @cached_property

@@ -38,8 +38,8 @@ def _too_long_for_floats(matrix: NDArray[Any]) -> bool:
     return matrix.dtype.kind in "iu" and matrix.itemsize == 8 and abs(float(matrix.flat[0])) >= 2**52
 
 
-def read_ratings(source: Source, options: ReadingOptions, *, numeric: str = "", positive: bool = False) -> Ratings:
-    """Ratings as categories. `numeric` is the remedy to offer if the method needs numbers and meets undeclared text."""
+def read_ratings(source: Source, options: ReadingOptions, *, ordered: bool = False, positive: bool = False) -> Ratings:
+    """Ratings as categories. An `ordered` method needs numbers or a declared order; a `positive` one, a ratio scale."""
     arranged, declared = arrange(source, options), getattr(options, "categories", None)
     if declared and (both := set(declared) & set(options.marks)):
         raise Refusal(f"{listed(sorted(both))} is in both --categories and --missing. It can be only one of them.")
@@ -57,9 +57,12 @@ def read_ratings(source: Source, options: ReadingOptions, *, numeric: str = "", 
         labels = Labels.of_texts(arranged, used[:-1])
     else:
         labels = Labels.of_numbers(arranged, codes, numbers, used[:-1])
-    labels.drop_gaps(options.marks, declared, scores=bool(numeric) and len(labels.words) < n_codes / 2)
-    if numeric and not declared:
-        labels.require_numbers(numeric)
+    labels.drop_gaps(options.marks, declared, scores=ordered and len(labels.words) < n_codes / 2)
+    if ordered and not declared:
+        labels.require_numbers(
+            "This method needs numbers, or labels whose order is declared, but these are text:",
+            "List the labels from lowest to highest with --categories, or correct the cells.",
+        )
     if positive:
         labels.refuse(labels.numbers < 0, "A ratio scale has no negative values, but:", "Choose another scale.")
     scale, category = match_scale(labels, declared) if declared else find_scale(labels)
@@ -103,7 +106,9 @@ def _score_values(arranged: Arranged, options: ReadingOptions) -> tuple[Floats, 
     if arranged.texts is not None:
         labels = Labels.of_texts(arranged, np.ones(len(arranged.texts), bool))
         labels.drop_gaps(options.marks, None, scores=True)
-        labels.require_numbers("Correct these cells, or give the mark to --missing if it means not observed.")
+        labels.require_numbers(
+            "A score must be a number, but:", "Correct these cells, or give a mark for 'not observed' to --missing."
+        )
         return np.append(np.where(labels.used, labels.numbers, np.nan), np.nan)[arranged.marks], labels.notes
     values, notes = arranged.marks.astype(np.float64), []
     if options.marks and (gaps := np.isin(values, numbers_in(options.marks))).any():

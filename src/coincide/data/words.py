@@ -4,20 +4,109 @@ import re
 import unicodedata
 
 UNIT_WORDS = frozenset(
-    "unit target subject item id session interval trial case sample observation participant patient record "
-    "index row no nr num number # event episode probe opportunity step specimen document doc identifier".split()
+    [
+        "unit",
+        "target",
+        "subject",
+        "item",
+        "id",
+        "session",
+        "interval",
+        "trial",
+        "case",
+        "sample",
+        "observation",
+        "participant",
+        "patient",
+        "record",
+        "index",
+        "row",
+        "no",
+        "nr",
+        "num",
+        "number",
+        "#",
+        "event",
+        "episode",
+        "probe",
+        "opportunity",
+        "step",
+        "specimen",
+        "document",
+        "doc",
+        "identifier",
+    ]
 )
 OBSERVER_WORDS = frozenset(
-    "observer rater coder judge annotator scorer reviewer reader grader assessor examiner worker obs".split()
+    [
+        "observer",
+        "rater",
+        "coder",
+        "judge",
+        "annotator",
+        "scorer",
+        "reviewer",
+        "reader",
+        "grader",
+        "assessor",
+        "examiner",
+        "worker",
+        "obs",
+    ]
 )
-ROLE_WORDS = frozenset("primary secondary second first reliability".split())
+ROLE_WORDS = frozenset(["primary", "secondary", "second", "first", "reliability"])
 CONTEXT_WORDS = frozenset(
-    "client phase note comment remark date day week month year time timestamp start stop end condition setting "
-    "site location group behavior behaviour task age sex gender name description text agree agreement agreed "
-    "disagreement match ioa difference diff consensus majority final percent % sd stdev variance median".split()
+    [
+        "client",
+        "phase",
+        "note",
+        "comment",
+        "remark",
+        "date",
+        "day",
+        "week",
+        "month",
+        "year",
+        "time",
+        "timestamp",
+        "start",
+        "stop",
+        "end",
+        "condition",
+        "setting",
+        "site",
+        "location",
+        "group",
+        "behavior",
+        "behaviour",
+        "task",
+        "age",
+        "sex",
+        "gender",
+        "name",
+        "description",
+        "text",
+        "agree",
+        "agreement",
+        "agreed",
+        "disagreement",
+        "match",
+        "ioa",
+        "difference",
+        "diff",
+        "consensus",
+        "majority",
+        "final",
+        "percent",
+        "%",
+        "sd",
+        "stdev",
+        "variance",
+        "median",
+    ]
 )
 # Any other word beside these, as in 'Time 1' or 'Final rater', makes the name that of a rating.
-FILLER_WORDS = frozenset("of the per s code label type".split())
+FILLER_WORDS = frozenset(["of", "the", "per", "s", "code", "label", "type"])
 
 DATE = re.compile(
     r"\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{2,4}|\d\d?:\d\d"

@@ -36,7 +36,7 @@ class Sample:
         self.row, self.slot = profiles.row, profiles.slot
         self.share: Floats
         if chance == "cohen":
-            assert profiles.marks is not None and profiles.marks.observer is not None
+            assert profiles.marks is not None
             self.row, category, _, observer = profiles.marks
             assert observer is not None
             bound = int(observer.max(initial=0)) + 1
@@ -44,6 +44,11 @@ class Sample:
             self.panel_group, self.slot, self.share = panels // bound, panel * q + category, np.ones(len(panel))
         else:
             self.share = profiles.count * (self.pairable if chance == "alpha" else 1 / np.maximum(size, 1))[self.row]
+
+    @property
+    def n_totals(self) -> int:
+        """The length of the longest array that one fit makes."""
+        return max(len(self.slot), len(self.panel_group) * self.profiles.n_categories)
 
     def by_group(self, values: Any) -> Floats:
         """Totals of per-profile values."""

@@ -47,13 +47,19 @@ class Distance(ABC):
         """δ·1 in each group."""
         return self.spread(np.ones((1, self.q)))
 
-    def within(self, profiles: Profiles) -> Floats:
-        """c'δc for each profile's counts c."""
+    def toward(self, profiles: Profiles) -> Floats:
+        """δ·c for each profile's counts c, at the categories that it has."""
         slot, count = profiles.slot, profiles.count
-        terms = np.zeros(len(slot))
+        sums = np.zeros(len(slot))
         for i, j in pairs_within(profiles.row):
-            terms[i] += count[j] * self.between(slot[i], slot[j])
-        return 2 * sum_by(profiles.row, terms * count, len(profiles.size))
+            delta = self.between(slot[i], slot[j])
+            sums[i] += count[j] * delta
+            sums[j] += count[i] * delta
+        return sums
+
+    def within(self, profiles: Profiles) -> Floats:
+        """c'δc for each profile."""
+        return sum_by(profiles.row, profiles.count * self.toward(profiles), len(profiles.size))
 
 
 @dataclass(frozen=True)
@@ -68,8 +74,8 @@ class Nominal(Distance):
     def spread(self, shares: Floats, group: Ints | None = None) -> Floats:
         return np.asarray(shares.sum(-1, keepdims=True) - shares)
 
-    def within(self, profiles: Profiles) -> Floats:
-        return profiles.size**2 - sum_by(profiles.row, profiles.count**2, len(profiles.size))
+    def toward(self, profiles: Profiles) -> Floats:
+        return profiles.size[profiles.row] - profiles.count
 
     @property
     def square_sum(self) -> float:
@@ -105,6 +111,11 @@ class Squared(Distance):
         x -= means.take(profiles.row, -1)
         return x
 
+    def toward(self, profiles: Profiles) -> Floats:
+        squares: Any = sum(self.deviations(profiles, axis) ** 2 for axis in self.axes)
+        spread = sum_by(profiles.row, profiles.count * squares, len(profiles.size))
+        return np.asarray(profiles.size[profiles.row] * squares + spread[profiles.row])
+
     def within(self, profiles: Profiles) -> Floats:
         squares: Any = sum(self.deviations(profiles, axis) ** 2 for axis in self.axes)
         mixed = np.bincount(profiles.row, minlength=len(profiles.size)) > 1  # others are zero exactly
@@ -135,6 +146,7 @@ class Pairwise(Distance):
     scores: Any
     low: Any
     high: Any
+    ceiling: float | None = None  # stands for the largest distance, for weights that are not to be rescaled
 
     @classmethod
     def over(cls, formula: Formula, scores: Any) -> "Pairwise":
@@ -173,7 +185,7 @@ class Pairwise(Distance):
 
     @cached_property
     def largest(self) -> Any:
-        return np.max([block.max((1, 2)) for block in self._blocks()], 0)
+        return self.ceiling or np.max([block.max((1, 2)) for block in self._blocks()], 0)
 
 
 @dataclass(frozen=True, eq=False)

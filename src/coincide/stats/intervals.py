@@ -47,9 +47,8 @@ def classic(sample: Sample, level: float) -> Estimates:
 
 def calibrated(sample: Sample, level: float) -> Estimates:
     """Beta limits for Do/De, each after adding a few pseudo-units. Our own method: see docs/intervals.md."""
-    size = max(len(sample.slot), len(sample.panel_group) * sample.profiles.n_categories)
     with quiet():
-        parts = [_padded(sample, AGREEING[rows], SPLIT[rows]) for rows in row_blocks(len(SPLIT), size)]
+        parts = [_padded(sample, AGREEING[rows], SPLIT[rows]) for rows in row_blocks(len(SPLIT), sample.n_totals)]
         estimate, observed, expected, ratio, top, real, pseudo = map(np.concatenate, zip(*parts, strict=True))
         se = _standard_error(sample, real[0])
         tail = (1 - level) / 2
@@ -112,7 +111,7 @@ def bootstrap(sample: Sample, level: float, resamples: int, seed: int) -> tuple[
     kept = np.flatnonzero(chances)
     values = np.empty(resamples)
     with quiet():
-        for block in row_blocks(resamples, max(len(sample.slot), len(sample.panel_group) * profiles.n_categories)):
+        for block in row_blocks(resamples, sample.n_totals):
             drawn = np.zeros((len(values[block]), len(chances)))
             drawn[:, kept] = rng.multinomial(n, chances[kept] / n, len(drawn))
             weights = drawn if profiles.cluster is None else drawn[:, profiles.cluster] * frequency

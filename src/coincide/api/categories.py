@@ -1,0 +1,97 @@
+"""The coefficients for ratings in categories."""
+
+from typing import TypeAlias
+
+from coincide.api.commands import command
+from coincide.data.dataset import Source
+from coincide.options.categories import AC1Options, AgreementOptions, AlphaOptions
+from coincide.results import Result, Results
+from coincide.worksheets.agreement import AgreementWorking
+from coincide.worksheets.alpha import AlphaWorking
+from coincide.worksheets.groups import analyze
+
+Agreement: TypeAlias = Result[AgreementWorking] | Results[Result[AgreementWorking]]
+
+
+@command(AC1Options)
+def ac1(data: Source, options: AC1Options) -> Agreement:
+    """Gwet's AC1: agreement on categories beyond chance, steady when one category dominates.
+
+    AC1 = (pa − pe) / (1 − pe), with pa the share of agreeing pairs and pe = Σ π(1 − π) / (Q − 1).
+    Every unit needs the same number of ratings, though the observers may rotate. With weights it is AC2.
+    The method is Gwet's (2008, 2014).
+
+    Examples:
+        coincide ac1 ratings.xlsx --categories engaged,passive,away
+        coincide ac1 counts.csv --layout counts --compare fleiss
+        coincide ac1 levels.csv --weights linear --categories low,medium,high --report ac2.html
+    """
+    return analyze(data, options, "ac1")
+
+
+@command(AlphaOptions)
+def alpha(data: Source, options: AlphaOptions) -> Result[AlphaWorking] | Results[Result[AlphaWorking]]:
+    """Krippendorff's alpha: agreement at any level of measurement, where observers may skip units.
+
+    alpha = 1 − Do / De, observed over expected disagreement. A unit with fewer than two values is listed and adds
+    nothing. In Python, `level` may also be a function that gives the squared distance between two values.
+    The method is Krippendorff's (2011).
+
+    Examples:
+        coincide alpha ratings.csv --compare complete-cases
+        coincide alpha scores.xlsx --level interval
+        coincide alpha labels.parquet --layout long --unit clip --observer worker --value genre --by task
+    """
+    return analyze(data, options, "alpha")
+
+
+@command(AgreementOptions)
+def fleiss(data: Source, options: AgreementOptions) -> Agreement:
+    """Fleiss's kappa, or Scott's pi for two observers: chance comes from the pooled category shares.
+
+    kappa = (pa − pe) / (1 − pe), with pe = Σ π². The method is Scott's (1955) and Fleiss's (1971).
+
+    Examples:
+        coincide fleiss ratings.csv
+        coincide fleiss counts.csv --layout counts --ci classic
+    """
+    return analyze(data, options, "fleiss")
+
+
+@command(AgreementOptions)
+def cohen(data: Source, options: AgreementOptions) -> Agreement:
+    """Cohen's kappa, or Conger's for more than two observers: chance comes from each observer's own shares.
+
+    kappa = (pa − pe) / (1 − pe), with pe the mean over pairs of observers of Σ p·p′.
+    The method is Cohen's (1960, 1968) and Conger's (1980).
+
+    Examples:
+        coincide cohen ratings.csv --observers Primary,Second
+        coincide cohen table.csv --layout table --weights quadratic
+    """
+    return analyze(data, options, "cohen")
+
+
+@command(AgreementOptions)
+def brennan_prediger(data: Source, options: AgreementOptions) -> Agreement:
+    """Brennan-Prediger (PABAK, Bennett's S): chance is a blind choice among the categories.
+
+    The coefficient is (pa − 1/Q) / (1 − 1/Q). The method is Brennan and Prediger's (1981).
+
+    Examples:
+        coincide brennan-prediger ratings.csv --categories yes,no
+    """
+    return analyze(data, options, "brennan-prediger")
+
+
+@command(AgreementOptions)
+def percent(data: Source, options: AgreementOptions) -> Agreement:
+    """Pair agreement, as a proportion, with no correction for chance.
+
+    Within each unit, the share of pairs of ratings that match; then the mean over units.
+
+    Examples:
+        coincide percent ratings.csv
+        coincide percent ratings.csv --cluster client
+    """
+    return analyze(data, options, "percent")

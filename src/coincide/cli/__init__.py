@@ -1,0 +1,37 @@
+"""The command line: a thin shell over the table of commands."""
+
+import sys
+
+import click
+
+from coincide import __version__
+from coincide.api import COMMANDS
+from coincide.cli.commands import Subcommands, computing_command
+from coincide.cli.output import show_refusal
+from coincide.errors import Refusal
+
+
+@click.group(cls=Subcommands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="coincide")
+def coincide() -> None:
+    """How well do your observers agree? Declare the question, and get the answer with all its working.
+
+    \b
+    Start here:
+      coincide app                 the worksheets in a browser
+      coincide demo                three worked examples
+      coincide ac1 --help          one command's options and examples
+    """
+
+
+for entry in COMMANDS.values():
+    coincide.add_command(computing_command(entry))
+
+
+def main() -> None:
+    """Run the command line. Exit status 0 is a result, 2 a refusal, and 1 a record that does not verify."""
+    try:
+        coincide()
+    except Refusal as refusal:
+        show_refusal(refusal)
+        sys.exit(2)

@@ -1,0 +1,196 @@
+"""The declared question as a method: a chance model, and a distance between categories."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from coincide.arrays import Floats, Ints
+from coincide.data.dataset import Source
+from coincide.data.labels import OUT_OF_RANGE, Scale, numbers_in, out_of_range
+from coincide.data.ratings import Ratings
+from coincide.data.read import read_ratings
+from coincide.data.words import key
+from coincide.errors import Refusal, listed, quoted
+from coincide.options.categories import CategoryOptions
+from coincide.results import plain
+from coincide.stats import distances
+from coincide.stats.agreement import Chance, Sample
+from coincide.stats.profiles import Profiles
+
+if TYPE_CHECKING:
+    from coincide.data.square import Square
+
+MOST_FOR_FUNCTION = 2000
+MOST_SHARES = 50_000_000  # observers × categories, for Cohen's and Conger's kappa
+_LINEAR_TIME = ("nominal", "quadratic", "interval")
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    """`metric` is nominal, a weight family, one of alpha's levels, or 'own' for the distances in `matrix`."""
+
+    chance: Chance
+    metric: str = "nominal"
+    period: float | None = None
+    matrix: Floats | None = None
+
+    def name(self, ratings_per_unit: float) -> str:
+        """The coefficient's name, which for the kappas depends on how many observers there are."""
+        weighted, two = self.metric != "nominal", ratings_per_unit <= 2
+        name = {
+            "ac1": "Gwet's AC2" if weighted else "Gwet's AC1",
+            "alpha": "Krippendorff's alpha",
+            "fleiss": "Scott's pi" if two else "Fleiss's kappa",
+            "cohen": "Cohen's kappa" if two else "Conger's kappa",
+            "brennan-prediger": "Brennan-Prediger coefficient",
+            "percent": "Pair agreement",
+        }[self.chance]
+        if self.chance == "alpha":
+            return f"{name} ({'own distances' if self.metric == 'own' else self.metric})"
+        return f"{name} ({self.metric} weights)" if weighted else name
+
+    def within(self, categories: Ints) -> "Method":
+        """The method on only these categories."""
+        return self if self.matrix is None else replace(self, matrix=self.matrix[np.ix_(categories, categories)])
+
+    def sample(self, profiles: Profiles, scale: Scale, categories: Ints | None = None) -> Sample:
+        """The profiles under this method. `categories[g]` lists group g's places in the scale, if not all."""
+        if self.chance == "percent" and profiles.n_categories == 1:  # the interval must allow for a second
+            return Sample(replace(profiles, n_categories=2), self.chance, distances.Nominal(2))
+        if self.metric == "nominal":
+            return Sample(profiles, self.chance, distances.Nominal(profiles.n_categories))
+        categories = np.arange(len(scale))[None] if categories is None else categories
+        return Sample(profiles, self.chance, self._distance(profiles, scale, categories))
+
+    def _distance(self, profiles: Profiles, scale: Scale, categories: Ints) -> distances.Distance | distances.MidRanks:
+        if self.matrix is not None:
+            own = distances.Pairwise.over(distances.Lookup(self.matrix), categories)
+            return own if self.chance == "alpha" else replace(own, ceiling=1.0)
+        scores = categories + 1.0 if scale.numbers is None else scale.numbers[categories]
+        if self.chance != "alpha":
+            return distances.gwet_distance(self.metric, scores)
+        distance = distances.alpha_distance(self.metric, scores, self.period)
+        if self.metric == "bipolar" and not scale.declared and isinstance(distance, distances.Pairwise):
+            paired = np.zeros(scores.size, bool)
+            paired[profiles.slot[profiles.size[profiles.row] >= 2]] = True
+            paired = paired.reshape(scores.shape) | ~paired.reshape(scores.shape).any(-1, keepdims=True)
+            low, high = scores.min(-1, where=paired, initial=np.inf), scores.max(-1, where=paired, initial=-np.inf)
+            return replace(distance, low=low, high=high)
+        return distance
+
+
+def read_for(source: Source, options: CategoryOptions, chance: Chance) -> tuple[Ratings, Method]:
+    """Read the ratings as the declared method needs them."""
+    flag = "--level" if chance == "alpha" else "--weights"
+    given: Any = getattr(options, flag[2:])
+    period, square = getattr(options, "period", None), None
+    metric = "own"
+    if given is None or (isinstance(given, str) and (given in distances.FORMULAS or given in ("none", *_LINEAR_TIME))):
+        metric = "nominal" if given in (None, "none") else given
+    elif not callable(given):
+        from coincide.data.square import read_square
+
+        square = read_square(given, flag)
+        options = replace(options, categories=options.categories or square.labels)
+    elif chance != "alpha":
+        raise Refusal("--weights takes a name or a matrix. A function of two values is for alpha's level.")
+    ordered = metric not in ("nominal", "own") or square is not None
+    ratings = read_ratings(source, options, ordered=ordered, positive=metric == "ratio")
+    scale = ratings.scale
+    if given is None and not scale.declared and not ratings.headed:
+        _check_not_measurements(ratings, chance)
+    _check_scale(ratings, Method(chance, metric, period))
+    if metric != "own":
+        return ratings, Method(chance, metric, period)
+    matrix = _evaluated(given, scale) if square is None else _aligned(square, scale, flag)
+    return ratings, Method(chance, metric, matrix=_as_distances(matrix, scale, flag))
+
+
+def _check_not_measurements(ratings: Ratings, chance: Chance) -> None:
+    numbers = ratings.scale.numbers
+    if numbers is not None and len(numbers) > 10 and (len(numbers) > len(ratings.units) or (numbers % 1).any()):
+        codes = "--level nominal" if chance == "alpha" else "--weights none"
+        raise Refusal(
+            f"The ratings hold {len(numbers):,} different numbers and look like measurements, but this coefficient "
+            "would count only exact matches. Use icc, or alpha with --level interval. "
+            f"If the numbers are category codes, give {codes} or list them with --categories."
+        )
+
+
+def _check_scale(ratings: Ratings, method: Method) -> None:
+    scale, metric = ratings.scale, method.metric
+    if scale.declared and scale.numbers is not None and metric not in ("nominal", "own"):
+        if metric == "ratio" and scale.numbers.min() < 0:
+            raise Refusal("A ratio scale has no negative values, but --categories has. Choose another scale.")
+        if out_of_range(scale.numbers).any():
+            raise Refusal(f"{OUT_OF_RANGE[0]} --categories has one that is not.")
+    pairwise = metric not in _LINEAR_TIME and not (method.chance == "alpha" and metric in ("ordinal", "circular"))
+    if pairwise and len(scale) > distances.MOST_PAIRWISE:
+        raise Refusal(
+            f"There are {len(scale):,} different values. The {metric} distance is worked out for every pair of them, "
+            f"and is limited to {distances.MOST_PAIRWISE:,}. Round the scores, or use alpha with --level interval."
+        )
+    if method.chance == "cohen":
+        if ratings.observers is None:
+            raise Refusal(
+                "Cohen's and Conger's kappa need each observer's own ratings, and a count table cannot tell who "
+                "gave which. Use fleiss or ac1, or give a column per observer."
+            )
+        if len(ratings.observers) * len(scale) > MOST_SHARES:
+            raise Refusal(f"Conger's kappa is limited to {MOST_SHARES:,} observers × categories. Use fleiss.")
+
+
+def _evaluated(function: Callable[[Any, Any], Any], scale: Scale) -> Floats:
+    if len(scale) > MOST_FOR_FUNCTION:
+        raise Refusal(
+            f"A distance function is called for every pair of values, and is limited to {MOST_FOR_FUNCTION:,}."
+        )
+    values = plain(scale.values())
+    return np.array([[function(a, b) for b in values] for a in values], np.float64)
+
+
+def _aligned(square: "Square", scale: Scale, flag: str) -> Floats:
+    """The matrix in the order of the categories: by label, or else as it stands."""
+    if square.labels is None:
+        if len(square.values) != len(scale):
+            raise Refusal(
+                f"The matrix of {flag} has {len(square.values)} rows, but the categories are {listed(scale.labels)}. "
+                "List its categories in order with --categories, or label its rows and columns."
+            )
+        return square.values
+
+    def spellings(names: Any) -> list[object]:
+        return [key(name) if np.isnan(x) else x for name, x in zip(names, numbers_in(names), strict=True)]
+
+    exactly = {name: place for place, name in enumerate(square.labels)}
+    alike = {name: place for place, name in enumerate(spellings(square.labels))}
+    order = [
+        exactly.get(name, alike.get(other)) for name, other in zip(scale.labels, spellings(scale.labels), strict=True)
+    ]
+    if None in order:
+        raise Refusal(
+            f"The matrix of {flag} has no row for category {quoted(scale.labels[order.index(None)])}. Add one."
+        )
+    return square.values[np.ix_(np.array(order), np.array(order))]
+
+
+def _as_distances(matrix: Floats, scale: Scale, flag: str) -> Floats:
+    weights = flag == "--weights"
+    delta = 1 - matrix if weights else matrix
+    rules = {
+        f"be {int(weights)} on the diagonal": np.diag(abs(delta.diagonal()) > 1e-12),
+        "lie from 0 to 1" if weights else "be finite and not negative": ~(
+            (delta >= 0) & (delta <= (1 if weights else 1e60))
+        ),
+        "be the same in both directions": ~np.isclose(delta, delta.T, rtol=1e-9, atol=0, equal_nan=True),
+    }
+    for rule, broken in rules.items():
+        if broken.any():
+            row, column = np.argwhere(broken)[0]
+            raise Refusal(
+                f"The {'agreement weights' if weights else 'distances'} of {flag} must {rule}, but {quoted(scale.labels[row])} "
+                f"with {quoted(scale.labels[column])} has {matrix[row, column]:g}. Correct the matrix."
+            )
+    return delta
