@@ -1,0 +1,52 @@
+"""The behavior analyst's commands."""
+
+from typing import TYPE_CHECKING, Any, cast
+
+from coincide.api.commands import COMMANDS, command
+from coincide.arrays import Ints
+from coincide.data.dataset import Source
+from coincide.options.behavior import IOAOptions, StudyOptions
+from coincide.results import Result
+
+if TYPE_CHECKING:
+    from coincide.behavior.ioa import IOAResult, IOAResults
+    from coincide.behavior.study import Study
+
+
+@command(IOAOptions, takes="files")
+def ioa(source: Source, options: IOAOptions) -> "IOAResult | IOAResults":
+    """Percent agreement between two observers of one session, by the classic methods.
+
+    Give a table with a row per interval or trial and a column per observer; a log with the columns
+    observer, behavior, time and perhaps stop; or each observer's own file from BORIS, cometrics,
+    DataTracker or Datavyu. Each behavior gets its own result, with the places where the observers differed.
+
+    Examples:
+        coincide ioa intervals.csv --method scored-interval
+        coincide ioa log.csv --method mean-count --bin 10 --duration 5:00
+        coincide ioa primary.json reliability.json --method time-window --window 2
+    """
+    from coincide.behavior.ioa import compute_ioa
+
+    def coefficient(marks: Ints) -> Result[Any]:
+        given = {"categories": (0, 1), "layout": "units", "ci": "none", "full": options.full}
+        return cast(Result[Any], COMMANDS[str(options.method)].run(marks, given))
+
+    return compute_ioa(source, options, coefficient)
+
+
+@command(StudyOptions, takes="files")
+def study(source: Source, options: StudyOptions) -> "Study":
+    """Mean and range of agreement over many sessions, by client, behavior, phase and observer.
+
+    Give a folder of exports, or one table with the columns client, behavior, phase, observation and
+    observer, and then either interval and value, or time, stop and duration. It shows how many
+    observations had a second observer, and points out any observer whose agreement is falling.
+
+    Examples:
+        coincide study study.csv --method mean-count --bin 10 --checklist
+        coincide study sessions/ --method time-window --window 2 --report agreement.html
+    """
+    from coincide.behavior.study import compute_study
+
+    return compute_study(source, options)

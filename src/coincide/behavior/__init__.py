@@ -1,0 +1,1 @@
+"""Interobserver agreement as behavior analysts compute it: event logs, the classic methods and whole studies."""

@@ -1,0 +1,80 @@
+"""BORIS events, tabular or aggregated, under the older headers and the newer."""
+
+import re
+from collections.abc import Mapping
+from pathlib import PureWindowsPath
+
+from coincide.behavior.columns import meaning
+from coincide.behavior.importers.recording import Event, Grid, Recording, times
+from coincide.data.cells import Cells
+from coincide.data.words import key
+from coincide.errors import Refusal, quoted
+
+VARIABLES = ("observer", "role", "client", "phase", "condition", "observation")
+MODIFIERS = "BORIS modifiers were not compared: events agree if they have the same subject and behavior."
+SHIFTED = "A BORIS observation has a time offset, so the length of its media was not taken as its length."
+
+
+def from_cells(cells: Cells) -> list[Recording]:
+    """A record per observation id, which stands for the observer unless an independent variable names one."""
+    grid = Grid.under(cells, ["subject"], ["behavior"], ["time", "start (s)"], ["status", "behavior type"])
+    if grid is None:
+        return []
+    if "start (s)" in grid.header:
+        starts, stops = grid.times("start (s)"), grid.times("stop (s)")
+    else:
+        starts, stops = grid.times("time"), [None] * len(grid.body)
+    subjects = [None if key(name) in ("", "no focal subject") else name for name in grid.column("subject")]
+    events = list(map(Event, grid.column("behavior"), starts, stops, grid.numbers, subjects))
+    kinds = [key(kind) for kind in grid.column("status", "behavior type")]
+    columns = [grid.column(name) for name in grid.header if name.startswith("modifier")]
+    modifiers = ["".join(column[i] for column in columns) for i in range(len(events))]
+    members: dict[str, list[int]] = {}
+    for i, name in enumerate(grid.column("observation id")):
+        members.setdefault(name, []).append(i)
+    return [
+        _recording(
+            _episodes([(events[i], kinds[i], modifiers[i]) for i in rows]),
+            grid.above | (dict(zip(grid.header, grid.body[rows[0]], strict=True)) if rows else {}),
+            [MODIFIERS] if any(modifiers) else [],
+            grid.delimiter,
+        )
+        for rows in list(members.values()) or [[]]
+    ]
+
+
+def _episodes(marks: list[tuple[Event, str, str]]) -> list[Event]:
+    """Join each START to its STOP."""
+    events: list[Event] = []
+    running: dict[tuple[str | None, ...], list[Event]] = {}
+    for event, kind, modifier in sorted(marks, key=lambda mark: mark[0].time or 0):
+        started = running.setdefault((event.subject, event.behavior, modifier), [])
+        if event.time is None:
+            raise Refusal(f"Row {event.row} has no time. Observations of pictures without times cannot be compared.")
+        if kind == "start":
+            started.append(event)
+        elif kind == "stop" and started:
+            events.append(started.pop(0)._replace(stop=event.time))
+        elif kind in ("point", "state"):
+            events.append(event._replace(stop=None) if kind == "point" else event)
+        else:
+            what = "a STOP with no START" if kind == "stop" else f"{quoted(kind)}, not START, STOP, STATE or POINT"
+            raise Refusal(f"Row {event.row} has {what}. Correct the observation in BORIS and export it again.")
+    for started in filter(None, running.values()):
+        raise Refusal(f"Row {started[0].row} has a START with no STOP. Correct it in BORIS and export it again.")
+    return events
+
+
+def _recording(events: list[Event], fields: Mapping[str, str], notes: list[str], delimiter: str) -> Recording:
+    """The length is the first player's media. 'Observation duration' may span only the first to the last event."""
+    media = (fields.get("total length") or fields.get("media duration (s)", "")).split("|")[0].split(";")
+    length = sum(time or 0.0 for time in times(media, delimiter))
+    if re.search("[1-9]", fields.get("time offset (s)", "")):
+        length, notes = 0.0, [*notes, SHIFTED]
+    video = next(filter(None, map(fields.get, ("source", "media file", "player #1"))), "")
+    facts = {"observer": fields.get("observation id"), "date": fields.get("observation date"), "duration": length}
+    for name, value in fields.items():
+        if (found := meaning(name)) in VARIABLES and value and name not in ("subject", "observation id"):
+            facts[found] = value
+    video = "" if video == "NA" else PureWindowsPath(re.split("[;|]", re.sub(r"^player #\d+: ?", "", video))[0]).name
+    return Recording.of("BORIS", events, notes, video, **facts)

@@ -1,0 +1,42 @@
+"""cometrics: a JSON file per observer and session, or the CSV that it converts this to."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from coincide.behavior.importers.recording import Event, Grid, Recording, times
+from coincide.data.cells import Cells
+from coincide.data.words import key
+
+
+def from_json(session: dict[str, Any]) -> list[Recording]:
+    """An event's second item is its time, or its start and stop. The keystroke file lists what was watched for."""
+    if "Event History" not in session:
+        return []
+    history, keys = session["Event History"], session.get("KSF") or {}
+    spans = [event[1] if isinstance(event[1], list) else [event[1], None] for event in history]
+    starts, stops = times([span[0] for span in spans]), times([span[1] for span in spans])
+    events = [Event(binding[1]) for kind in ("Frequency", "Duration") for binding in keys.get(kind, [])]
+    events += map(Event, [event[0] for event in history], starts, stops)
+    return [_recording(events, {key(name): value for name, value in session.items()})]
+
+
+def from_cells(cells: Cells) -> list[Recording]:
+    """The session's fields stand above the events."""
+    grid = Grid.under(cells, ["tag"], ["onset", "time onset"], ["offset", "time offset"])
+    if grid is None or "session time" not in grid.above:
+        return []
+    starts, stops = grid.times("onset", "time onset"), grid.times("offset", "time offset")
+    return [_recording(list(map(Event, grid.column("tag"), starts, stops, grid.numbers)), grid.above)]
+
+
+def _recording(events: list[Event], fields: Mapping[str, Any]) -> Recording:
+    return Recording.of(
+        "cometrics",
+        events,
+        observer=fields.get("data recorder"),
+        role=fields.get("primary data"),
+        condition=fields.get("condition name"),
+        observation=fields.get("session number"),
+        date=fields.get("session date"),
+        duration=times([fields.get("session time")])[0],
+    )

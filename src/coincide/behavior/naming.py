@@ -1,0 +1,113 @@
+"""The entries with integer codes for their names, and codes in place of people's names when asked."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from coincide.arrays import Ints
+from coincide.behavior.reading import Entries, SetAside
+from coincide.behavior.sources import natural
+from coincide.data.coding import code_names
+from coincide.data.words import key
+from coincide.errors import Place, Refusal, listed, quoted
+
+NAMED = ("client", "phase", "condition", "observation", "date", "observer", "role", "behavior", "interval")
+
+
+@dataclass(frozen=True, eq=False)
+class Named:
+    """`names[column][codes[column][i]]` is entry i's name. A blank has the code −1, and its name is last: ''."""
+
+    entries: Entries
+    codes: dict[str, Ints]
+    names: dict[str, list[str]]
+    notes: list[str]
+    spellings: dict[str, list[str]]  # before codes took their place
+
+    def name(self, column: str, entry: int) -> str:
+        """One entry's client, observer or the like."""
+        return self.names[column][int(self.codes[column][entry])]
+
+    def texts(self, column: str, codes: Ints) -> pl.Series:
+        """The names that have these codes, with null for a blank."""
+        return pl.Series(column, [name or None for name in self.names[column]], pl.String).gather(codes)
+
+    def numbers(self, column: str) -> np.ndarray:
+        """A column of times, with NaN where there is none."""
+        rows = self.entries.rows
+        return rows[column].to_numpy() if column in rows.columns else np.full(rows.height, np.nan)
+
+    def chosen(self, column: str, wanted: Sequence[str], flag: str) -> list[int]:
+        """The codes of the names that an option gives, in any letter case."""
+        known = {key(name): code for names in (self.names, self.spellings) for code, name in enumerate(names[column])}
+        for name in wanted:
+            if not key(name) or key(name) not in known:
+                choices = self.names[column][:-1]
+                hint = f"Give {flag} one of {listed(choices, 30)}." if choices else f"Leave {flag} out."
+                raise Refusal(f"No {column} is called {quoted(name)}. {hint}")
+        return [known[key(name)] for name in wanted]
+
+    def place(self, entry: int, what: str, *columns: str) -> Place:
+        """An entry by its file and row, and by those of its names that tell it from others."""
+        rows, files = self.entries.rows, self.entries.files
+        row = rows["row"][entry]
+        parts = [files[rows["file"][entry]]] * (len(files) > 1) + [f"row {row}"] * (row is not None)
+        for column in ("client", "observation", *columns):
+            if (name := self.name(column, entry)) and (column in columns or len(self.names[column]) > 2):
+                parts.append(f"{column} {name if name.isdecimal() else quoted(name)}")
+        return Place(f"{', '.join(parts)}: {what}", row)
+
+
+def code_entries(entries: Entries, pseudonymize: bool) -> Named:
+    """Names that differ only in letter case or spaces are one name."""
+    rows, notes = _with_defaults(entries.rows, pseudonymize), list(entries.notes)
+    codes: dict[str, Ints] = {}
+    names: dict[str, list[str]] = {}
+    for column in NAMED:
+        codes[column], names[column] = np.full(rows.height, -1, np.int32), [""]
+        if column in rows.columns:
+            (codes[column], values), merged = code_names(rows[column])
+            names[column] = [*values, ""]
+            if merged and pseudonymize:
+                notes.append(f"In the {column} column, spellings that differ in case or spaces were taken as one.")
+            elif merged:
+                notes += [f"Took {listed(spellings)} as one {column}." for spellings in merged[:5]]
+    if not pseudonymize:
+        return Named(entries, codes, names, notes, names)
+    hidden = {column: [*pseudonyms(names[column][:-1], column[0].upper()), ""] for column in ("client", "observer")}
+    entries = replace(
+        entries,
+        files=[f"File {i}" for i, _ in enumerate(entries.files, 1)],
+        skipped=[SetAside(f"File {i}", each.reason) for i, each in enumerate(entries.skipped, len(entries.files) + 1)],
+    )
+    return Named(entries, codes, names | hidden, notes, names)
+
+
+def pseudonyms(names: Sequence[str], prefix: str) -> list[str]:
+    """O1, O2 and so on in the order of the input. Names that already are just those codes stay as they are."""
+    codes = [f"{prefix}{i}" for i, _ in enumerate(names, 1)]
+    return list(names) if set(names) == set(codes) else codes
+
+
+def only_numbers(names: Sequence[str]) -> bool:
+    """Whether the names are small numbers, which identify nobody."""
+    return all(re.fullmatch(r"\d{0,4}", name) for name in names)
+
+
+def ranks(names: Sequence[str]) -> Ints:
+    """Each name's place in natural order."""
+    return np.argsort(sorted(range(len(names)), key=lambda i: natural(names[i])))
+
+
+def _with_defaults(rows: pl.DataFrame, pseudonymize: bool) -> pl.DataFrame:
+    """A condition stands in for a missing phase. BORIS's subject becomes part of the behavior's name."""
+    if "condition" in rows.columns:
+        rows = rows.with_columns(phase=pl.coalesce("phase", "condition") if "phase" in rows.columns else "condition")
+    if "subject" in rows.columns and rows["subject"].count():
+        (codes, values), _ = code_names(rows["subject"])
+        subjects = pl.Series([*(pseudonyms(list(values), "S") if pseudonymize else values), None]).gather(codes)
+        rows = rows.with_columns(behavior=pl.coalesce(subjects + ": " + rows["behavior"], "behavior"))
+    return rows
