@@ -29,7 +29,7 @@ def plain(value: Any) -> Any:
         return value
     if isinstance(value, Outcome):
         return value.to_dict()
-    if is_dataclass(value):
+    if is_dataclass(value) and not isinstance(value, Sequence):
         return _json_fields(value)
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}

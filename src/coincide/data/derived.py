@@ -28,31 +28,9 @@ _KINDS = {
     "spread": {"sd", "stdev", "std", "variance", "median"},
     "count": {"count", "number", "mu", "n", "all"},
 }
-_QUALIFIERS = (
-    set(
-        [
-            "row",
-            "column",
-            "col",
-            "grand",
-            "overall",
-            "category",
-            "pair",
-            "pairwise",
-            "pooled",
-            "observed",
-            "value",
-            "rating",
-            "score",
-            "of",
-            "per",
-            "by",
-            "the",
-        ]
-    )
-    | set(["r", "p", "i", "k", "m", "u", "j", "x", "standard", "deviation"])
-    | OBSERVER_WORDS
-    | UNIT_WORDS
+_QUALIFIERS = OBSERVER_WORDS | UNIT_WORDS.union(
+    "row column col grand overall category pair pairwise pooled observed value rating score".split(),
+    "of per by the r p i k m u j x standard deviation".split(),
 )
 _KEY_WORDS = set().union(*_KINDS.values())
 _MAYBE = r"(?i)total|sum|mean|av[eg]|count|number|pairable|agree|ioa|propor|share|percent|%|preval|margin|sd|std|"

@@ -4,109 +4,20 @@ import re
 import unicodedata
 
 UNIT_WORDS = frozenset(
-    [
-        "unit",
-        "target",
-        "subject",
-        "item",
-        "id",
-        "session",
-        "interval",
-        "trial",
-        "case",
-        "sample",
-        "observation",
-        "participant",
-        "patient",
-        "record",
-        "index",
-        "row",
-        "no",
-        "nr",
-        "num",
-        "number",
-        "#",
-        "event",
-        "episode",
-        "probe",
-        "opportunity",
-        "step",
-        "specimen",
-        "document",
-        "doc",
-        "identifier",
-    ]
+    "unit target subject item id session interval trial case sample observation participant patient record "
+    "index row no nr num number # event episode probe opportunity step specimen document doc identifier".split()
 )
 OBSERVER_WORDS = frozenset(
-    [
-        "observer",
-        "rater",
-        "coder",
-        "judge",
-        "annotator",
-        "scorer",
-        "reviewer",
-        "reader",
-        "grader",
-        "assessor",
-        "examiner",
-        "worker",
-        "obs",
-    ]
+    "observer rater coder judge annotator scorer reviewer reader grader assessor examiner worker obs".split()
 )
-ROLE_WORDS = frozenset(["primary", "secondary", "second", "first", "reliability"])
+ROLE_WORDS = frozenset("primary secondary second first reliability".split())
 CONTEXT_WORDS = frozenset(
-    [
-        "client",
-        "phase",
-        "note",
-        "comment",
-        "remark",
-        "date",
-        "day",
-        "week",
-        "month",
-        "year",
-        "time",
-        "timestamp",
-        "start",
-        "stop",
-        "end",
-        "condition",
-        "setting",
-        "site",
-        "location",
-        "group",
-        "behavior",
-        "behaviour",
-        "task",
-        "age",
-        "sex",
-        "gender",
-        "name",
-        "description",
-        "text",
-        "agree",
-        "agreement",
-        "agreed",
-        "disagreement",
-        "match",
-        "ioa",
-        "difference",
-        "diff",
-        "consensus",
-        "majority",
-        "final",
-        "percent",
-        "%",
-        "sd",
-        "stdev",
-        "variance",
-        "median",
-    ]
+    "client phase note comment remark date day week month year time timestamp start stop end condition setting "
+    "site location group behavior behaviour task age sex gender name description text agree agreement agreed "
+    "disagreement match ioa difference diff consensus majority final percent % sd stdev variance median".split()
 )
 # Any other word beside these, as in 'Time 1' or 'Final rater', makes the name that of a rating.
-FILLER_WORDS = frozenset(["of", "the", "per", "s", "code", "label", "type"])
+FILLER_WORDS = frozenset("of the per s code label type".split())
 
 DATE = re.compile(
     r"\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{2,4}|\d\d?:\d\d"
