@@ -70,7 +70,7 @@ def checks_over_time(results: pl.DataFrame) -> tuple[pl.DataFrame, bool]:
     `time` is the day if every check is dated, which the second value says; otherwise the place in the client's series.
     """
     session = pl.struct("client", "phase", "observation")
-    results = results.with_columns(check=pl.int_range(pl.len()).min().over(session))
+    results = results.with_row_index("check").with_columns(pl.min("check").over(session))
     results = results.with_columns(place=pl.col("check").rank("dense").over("client")).drop_nulls("estimate")
     dated = not results["date"].has_nulls()
     time = (pl.col("date").cast(pl.Int32) if dated else pl.col("place")).cast(pl.Float64)

@@ -12,6 +12,7 @@ from coincide.behavior.importers.recording import Recording
 from coincide.data.words import key
 
 CONTEXT = ("client", "phase", "condition", "observation", "date")
+UNSTATED = "(not stated)"
 _ROLE = re.compile(r"(?<![a-z])(?:(prim(?:ary)?)|reli?(?:ability)?|secondary)(?![a-z])", re.IGNORECASE)
 _SESSION = re.compile(r"(session|observation|obs)[-_ #]*\d+", re.IGNORECASE)
 _NOT_CLIENTS = ("primary", "reliability", "secondary", "raw data", "export")
@@ -65,6 +66,12 @@ def as_study(recordings: list[Recording]) -> Settled:
         observer = each.facts.get("role") or role or path.stem
         by_folder |= bool(client) and not each.has("client")
         settled.append(_with(each, client=client, observation=name or "1", observer=observer, role=role))
+    for names in (("client",), ("phase", "condition")):
+        stated = [any(map(each.has, names)) for each in settled]
+        if any(stated):
+            settled = [
+                each if has else _with(each, **{names[0]: UNSTATED}) for each, has in zip(settled, stated, strict=True)
+            ]
     notes = ["The files name no client, so each folder was taken as one."] * by_folder
     return Settled(*_without_copies(_roles_apart(settled)), notes)
 
