@@ -4,6 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from coincide.errors import printable
+
+NOISE = 1e-12  # a coefficient or share this near to 0 or 1 differs from it by floating-point rounding only
+
 # A float is rounded on display, an int is shown whole, and None is an empty cell.
 Cell: TypeAlias = str | int | float | None
 
@@ -84,8 +88,30 @@ class Document:
     paragraph: str = ""
 
 
+class Measure(float):
+    """A figure in the scores' own unit. However small, it keeps its leading digits on display."""
+
+
+class Given(float):
+    """A number as the user gave it, which is displayed unrounded."""
+
+
+def measure(value: float | None, scale: float = 0.0) -> Measure | None:
+    """`scale` is the size of the numbers that the value came from; what their rounding alone left over is zero."""
+    return None if value is None else Measure(value if abs(value) > scale * NOISE / 100 else 0)
+
+
 def shown(cell: Cell, digits: int) -> str:
-    """A cell as every format displays it."""
-    if isinstance(cell, float):
-        return f"{cell:z,.{digits}f}"
-    return f"{cell:,}" if isinstance(cell, int) else cell or ""
+    """A cell as every format displays it. Rounding never passes a value off as 0, 1 or 100."""
+    if not isinstance(cell, float):
+        return f"{cell:,}" if isinstance(cell, int) else printable(cell or "")
+    if isinstance(cell, Given):
+        return f"{cell:z.15g}"
+    size = abs(cell)
+    if size >= 1e15 or (isinstance(cell, Measure) and 0 < size < 10.0 ** -(digits / 2)):
+        return f"{cell:#.{max(digits, 2)}g}"
+    if size > NOISE and not round(size, digits):
+        return f"{cell:.2g}"
+    while any(round(size, digits) == top > size + NOISE for top in (1, 100)):
+        digits += 1
+    return f"{cell:z,.{digits}f}"

@@ -1,0 +1,36 @@
+"""A document as HTML: a fragment for a page or notebook, or one self-contained file."""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from coincide import __version__
+from coincide.report import layout
+from coincide.report.document import Chart, Document, Table, shown
+
+ROOM = 112  # characters across a printed page
+
+
+@cache
+def _templates() -> Environment:
+    loader = PackageLoader("coincide.report")
+    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+
+
+def fragment(document: Document, chart: Callable[[Chart], str] | None, level: int) -> str:
+    """One `article`, with no style or script."""
+    return _filled("document.html", document, chart=chart, level=level)
+
+
+def page(document: Document, chart: Callable[[Chart], str], stylesheet: str) -> str:
+    """A whole file, whose own policy forbids scripts and outside requests."""
+    return _filled("page.html", document, chart=chart, level=1, stylesheet=stylesheet, version=__version__)
+
+
+def _filled(template: str, document: Document, **given: object) -> str:
+    def panels(table: Table) -> list[list[layout.Column]]:
+        return list(layout.panels(layout.columns(table, document.digits), ROOM))
+
+    helpers = {"shown": partial(shown, digits=document.digits), "panels": panels}
+    return _templates().get_template(template).render(document=document, **helpers, **given)

@@ -1,0 +1,56 @@
+"""Sentences that every document shares."""
+
+from coincide.report.document import Bullets, Section, shown
+from coincide.results import Interval
+
+_INTERVALS = {
+    "calibrated": "calibrated pseudo-unit Beta method",
+    "classic": "Gwet's standard error with Student's t",
+    "bootstrap": "percentile bootstrap",
+}
+_LIMITS = (
+    "Observers can agree and both be wrong. Agreement is not accuracy or validity: it cannot say which rating is "
+    "right, or that a definition is sound.",
+    "It is no evidence that treatment was delivered as planned, that a client improved, that there was experimental "
+    "control or any causal effect, or that staff are competent.",
+    "It is not a rule for making a decision. It does not take the place of supervision, the client's assent, or the "
+    "views of the client and caregivers.",
+    "Use it as a prompt to look at the observers' notes, their training history, drift over time, and definitions "
+    "that may be unclear.",
+    "The BACB's ethics code and the testing standards ask for suitable evidence. They prescribe no coefficient, "
+    "sample size or cutoff, and neither does this report.",
+    "This report claims no legal compliance. Consent, access, retention and encryption remain the organization's duty.",
+)
+
+
+def limits(*own: str) -> Section:
+    """A method's own limits, then those of any measure of agreement."""
+    return Section("What this does not show", [Bullets([*own, *_LIMITS])])
+
+
+def level(confidence: float) -> str:
+    """As in '95%'."""
+    return f"{confidence * 100:.10g}%"
+
+
+def span(ci: Interval, digits: int) -> str:
+    """As in '0.2679 to 0.7693'; nothing if there is no interval."""
+    if ci.low is None and ci.high is None:
+        return ""
+    return " to ".join("unbounded" if limit is None else shown(limit, digits) for limit in (ci.low, ci.high))
+
+
+def interval_method(ci: Interval) -> str:
+    """How the interval was made."""
+    return _INTERVALS.get(ci.method, ci.method)
+
+
+def with_interval(estimate: float, ci: Interval, digits: int) -> str:
+    """As in '0.5328, 95% CI [0.2679, 0.7693]', the form that journals ask for."""
+    limits = span(ci, digits).replace(" to ", ", ")
+    return shown(estimate, digits) + (f", {level(ci.level)} CI [{limits}]" if limits else "")
+
+
+def joined(*sentences: str) -> str:
+    """Those that are not empty, as one paragraph."""
+    return " ".join(filter(None, sentences))

@@ -1,0 +1,89 @@
+"""What each kind of coefficient supplies to the outline that they all share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from coincide.report.document import Block, Cell, shown
+from coincide.report.extent import Extent
+from coincide.results import Result, Working
+
+W = TypeVar("W", bound=Working)
+
+
+class Worksheet(ABC, Generic[W]):
+    """The words and tables of one result. `unit`, `observer` and `rating` are the field's nouns for this method."""
+
+    unit, observer, rating = "unit", "observer", "rating"
+
+    def __init__(self, result: Result[W], report: bool) -> None:
+        self.result, self.report = result, report
+        self.working: W = result.working
+        self.options: Any = result.options
+
+    @cached_property
+    def extent(self) -> Extent:
+        """How much of a long table is shown."""
+        return Extent.of(self.options, report=self.report)
+
+    def number(self, value: Cell) -> str:
+        """A figure within a sentence."""
+        return shown(value, self.options.digits)
+
+    def term(self, value: Cell) -> str:
+        """A figure within arithmetic, where a negative one needs brackets."""
+        text = self.number(value)
+        return f"({text})" if text.startswith("-") else text
+
+    @abstractmethod
+    def per_unit(self) -> tuple[int, int]:
+        """The fewest and the most ratings that a unit has."""
+
+    def scale(self) -> list[tuple[str, Cell]]:
+        """What was read about the categories."""
+        return []
+
+    def missingness(self) -> Iterable[Block]:
+        """What must be seen of the gaps before the coefficient."""
+        return ()
+
+    @abstractmethod
+    def meaning(self) -> str:
+        """What the value says, with no verdict."""
+
+    @abstractmethod
+    def method(self) -> str:
+        """The model and form, to follow 'Agreement was estimated with'."""
+
+    @abstractmethod
+    def missing_rule(self) -> str:
+        """How gaps were treated, in the past tense."""
+
+    def findings(self) -> str:
+        """The figures that a paper gives beside the coefficient."""
+        return ""
+
+    @abstractmethod
+    def steps(self) -> Iterable[Block]:
+        """The working: its tables, then the arithmetic."""
+
+    @abstractmethod
+    def terms(self) -> dict[str, Cell]:
+        """The figures to set beside those of a comparison or what-if."""
+
+    def contrast(self, other: Result[Any]) -> Iterable[Block]:
+        """What else sets a comparison or what-if apart from this result."""
+        return ()
+
+    @abstractmethod
+    def ratings(self) -> Iterable[Block]:
+        """The raw ratings and their graphs."""
+
+    @abstractmethod
+    def diagnostics(self) -> Iterable[Block]:
+        """Where the disagreement lies."""
+
+    @abstractmethod
+    def limits(self) -> list[str]:
+        """What this method in particular cannot show."""
