@@ -41,7 +41,8 @@ class Arranged:
         """The source cell of `marks.flat[position]`."""
         if self.place is not None:
             return self.place(position, what)
-        return self.dataset.locate(*divmod(position, self.marks.shape[1]), what)
+        unit, observer = divmod(position, self.marks.shape[1])
+        return self.dataset.locate(unit, observer, what)
 
     def refusal(self, bad: Flags, show: Callable[[int], str], why: str, remedy: str) -> Refusal:
         """A refusal that lists the cells flagged in `bad`, each with what `show` says of its position."""

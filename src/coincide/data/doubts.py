@@ -9,8 +9,8 @@ from coincide.arrays import Floats
 from coincide.data import words
 from coincide.data.arranged import counts_doubt, looks_like_counts
 from coincide.data.coding import as_text
-from coincide.data.labels import BLANKS, NO_VALUE
-from coincide.data.names import label_text
+from coincide.data.labels import BLANKS, ERROR, NO_VALUE
+from coincide.data.names import Names, label_text
 from coincide.data.numbers import is_number
 from coincide.data.sheet import Sheet
 from coincide.errors import Refusal, listed, quoted
@@ -46,7 +46,11 @@ class Glance:
             series = self.sheet.columns[column]
             top = series.head(GLANCE)
             top = series.drop_nulls().head(GLANCE) if top.null_count() > GLANCE // 2 else top
-            self._cells[column] = [text for text in map(self.spelling, top.to_list()) if text not in self.gaps]
+            self._cells[column] = [
+                text
+                for text in map(self.spelling, top.to_list())
+                if text not in self.gaps and not ERROR.fullmatch(text)
+            ]
         return self._cells[column]
 
     def labels(self, columns: list[int]) -> set[str]:
@@ -63,10 +67,15 @@ def header_is_ratings(glance: Glance, columns: list[int]) -> None:
     if sheet.header_row is None or len(columns) < 2 or words.is_heading(sheet.header[columns[0]]):
         return
     names = [name for i in columns[1:50] if (name := glance.spelling(sheet.header[i])) not in BLANKS]
-    labels, numeric = glance.labels(columns), all(map(glance.numeric, columns[1:50]))
-    numbered = names == [str(i) for i in range(1, len(names) + 1)] and not sheet.header[0] and len(names) > 1
+    first, numeric = glance.cells(columns[0]), all(map(glance.numeric, columns[1:50]))
+    distinct = len(set(first)) == len(first)
+    labels = glance.labels(columns[distinct:])
+    series = len(names) > 1 and (
+        _lettered(names) or any(names == [str(i + start) for i in range(len(names))] for start in (0, 1))
+    )
+    cornered = series and not sheet.header[columns[0]] and distinct
     alike = sum(name in labels or name in glance.gaps or (numeric and is_number(name)) for name in names)
-    if 2 * alike >= len(names) and not numbered and not (sheet.header[0] == "" and _lettered(names)):
+    if 2 * alike >= len(names) and not cornered:
         raise Refusal(
             f"Row {sheet.header_row} ({listed(sheet.header, 5)}) looks like ratings, not a header of names. "
             "Give --no-header if it is ratings. If it is the header, name its columns with --id or --observers.",
@@ -93,7 +102,7 @@ def observers_in_rows(glance: Glance, columns: list[int]) -> None:
         or (unfamiliar and named_rows and len(heads) > len(sheet.rows))
     ):
         raise Refusal(
-            f"The observers seem to be in rows ({listed(as_text(sheet.columns[first]), 3)}). "
+            f"The observers seem to be in rows ({listed(Names(sheet.columns[first]), 3)}). "
             "Give --layout observers if they are, or --layout units if each row is a unit."
         )
 
@@ -199,4 +208,4 @@ def tabulated(glance: Glance, names: int | None, columns: list[int]) -> None:
 def _numbers(sheet: Sheet, columns: list[int], height: int) -> Floats:
     texts = pl.concat([as_text(sheet.columns[i].head(height)) for i in columns])
     numbers = texts.str.strip_chars().cast(pl.Float64, strict=False).to_numpy()
-    return np.nan_to_num(numbers, posinf=-1, neginf=-1).reshape(-1, height).T
+    return np.where(np.isinf(numbers), -1, np.nan_to_num(numbers)).reshape(-1, height).T

@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from coincide.arrays import BLOCK, Floats, Ints, row_blocks
+from coincide.arrays import BLOCK, Ints, row_blocks
 
 
-def encode(numbers: NDArray[Any]) -> tuple[Ints, Floats]:
+def encode(numbers: NDArray[Any]) -> tuple[Ints, NDArray[Any]]:
     """Codes of the same shape (-1 for NaN), and the values that they point into, in order. Some may be unused."""
     numbers = numbers.view(np.uint8) if numbers.dtype == bool else numbers
     numbers = numbers if numbers.flags.forc else np.ascontiguousarray(numbers)
     flat = numbers.ravel("K")
     low, high = float(np.fmin.reduce(flat)), float(np.fmax.reduce(flat))
     if low.is_integer() and high - low < 2**15 - 1 and max(-low, high) < 2**23:
-        codes = np.empty_like(numbers, np.int8 if high - low < 127 else np.int16)
+        codes: Ints = np.empty_like(numbers, np.int8 if high - low < 127 else np.int16)
         if _offsets(flat, int(low), codes.ravel("K")):
             return codes, np.arange(low, high + 1)
     order = np.argsort(flat)
@@ -26,7 +26,7 @@ def encode(numbers: NDArray[Any]) -> tuple[Ints, Floats]:
     np.not_equal(ordered[1:given], ordered[: max(given - 1, 0)], out=new[1:])
     codes = np.full_like(numbers, -1, np.int32)
     codes.ravel("K")[order[:given]] = new.cumsum(dtype=np.int32) - 1
-    return codes, ordered[:given][new].astype(np.float64)
+    return codes, ordered[:given][new]
 
 
 def _offsets(flat: NDArray[Any], low: int, codes: Ints) -> bool:

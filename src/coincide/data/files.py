@@ -8,6 +8,7 @@ from coincide.data.dataset import Source, Upload
 from coincide.errors import Refusal, quoted
 
 MOST_BYTES = 2 << 30
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference: nearly any bytes are valid in the last
 
 
 def load(source: Source) -> Upload:
@@ -25,9 +26,8 @@ def load(source: Source) -> Upload:
 
 def decode(content: bytes) -> str:
     """Text saved as UTF-8, UTF-16 or Windows-1252."""
-    best = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    ).best()
-    if best is None or "\0" in str(best):
+    readings = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default="\0"))
+    if "\0" in text:
         raise Refusal("This is not a file of text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or as xlsx.")
-    return str(best)
+    return text

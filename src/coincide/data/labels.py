@@ -17,7 +17,7 @@ from coincide.errors import Refusal, listed, quoted
 BLANKS = frozenset({"", "."})
 NO_VALUE = frozenset({"na", "n/a", "n.a.", "nan", "null", "-", "--"})
 LARGEST, SMALLEST = 1e60, 1e-60  # fourth powers of scores must stay finite
-_ERROR = re.compile(r"#(div/0!|n/a|name\?|[a-z_]+!|getting_data)|err:\d+")
+ERROR = re.compile(r"#(div/0!|n/a|name\?|[a-z_]+!|getting_data)|err:\d+")
 
 
 @dataclass(eq=False)
@@ -33,9 +33,9 @@ class Labels:
     notes: list[str] = field(default_factory=list)
 
     @classmethod
-    def of_numbers(cls, arranged: Arranged, codes: Ints, numbers: Floats, used: Flags) -> "Labels":
+    def of_numbers(cls, arranged: Arranged, codes: Ints, numbers: NDArray[Any], used: Flags) -> "Labels":
         """From marks that were typed as numbers."""
-        return cls(arranged, codes, Names(numbers), numbers, {}, used)
+        return cls(arranged, codes, Names(numbers), numbers.astype(np.float64, copy=False), {}, used)
 
     @classmethod
     def of_texts(cls, arranged: Arranged, used: Flags) -> "Labels":
@@ -75,7 +75,7 @@ class Labels:
 
     def _drop_words(self, marks: set[str], declared: set[str], scores: bool) -> None:
         self._drop([i for i, word in self.words.items() if word in BLANKS or word in marks])
-        errors = [i for i, word in self.words.items() if _ERROR.fullmatch(word) and word not in declared]
+        errors = [i for i, word in self.words.items() if ERROR.fullmatch(word) and word not in declared]
         self.refuse(errors, "A spreadsheet error stands among the ratings:", "Repair the formula, or empty the cell.")
         ratings = declared | ({"-"} if "+" in self.words.values() and not declared else set())
         unclear = [i for i, word in self.words.items() if word in NO_VALUE and word not in ratings]
@@ -129,10 +129,9 @@ class Scale:
 
     def values(self) -> Any:
         """The categories as a result gives them: numbers if all are, else text."""
-        if self.numbers is None:
+        if self.numbers is None or abs(self.numbers).max(initial=0) >= 2**53:
             return self.labels
-        whole = (self.numbers == np.floor(self.numbers)).all() and (abs(self.numbers) < 2**53).all()
-        return self.numbers.astype(np.int64) if whole else self.numbers
+        return self.numbers.astype(np.int64) if (self.numbers == np.floor(self.numbers)).all() else self.numbers
 
 
 def find_scale(labels: Labels) -> tuple[Scale, Ints]:
@@ -143,7 +142,7 @@ def find_scale(labels: Labels) -> tuple[Scale, Ints]:
     exact = not labels.words and (labels.arranged.texts is None or not (abs(numbers) >= 2**53).any())
     if exact and labels.arranged.texts is None:
         category[used] = np.arange(len(used))
-        return Scale(Names(numbers), numbers, False), category
+        return Scale(labels.spelled.take(used), numbers, False), category
     if exact and not labels.arranged.headed:
         values, category[used] = np.unique(numbers, return_inverse=True)
         _note_merges(labels, category)

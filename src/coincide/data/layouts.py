@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from coincide.data.arranged import Arranged
@@ -53,6 +52,4 @@ def _bare_sheet(matrix: NDArray[Any], options: ReadingOptions) -> Sheet:
         raise Refusal(f"A long array has three columns (unit, observer, value), but this one has {k}.")
     header = ["unit", "observer", "value"] if options.layout == "long" else [str(i) for i in range(1, k + 1)]
     columns = [from_values(np.ascontiguousarray(column)) for column in matrix.T]
-    if matrix.dtype.kind in "iu" and options.layout in (None, "units"):
-        columns = [column.cast(pl.String) for column in columns]
     return Sheet("", header, columns, np.arange(1, n + 1), list(range(1, k + 1)), typed=True, bare=True)

@@ -16,7 +16,7 @@ from coincide.options.ratings import ReadingOptions
 
 def as_matrix(source: Any) -> NDArray[Any]:
     """A two-dimensional array of numbers if every cell is one (or None), and otherwise of objects."""
-    if np.ma.isMaskedArray(source):
+    if type(source).__name__ == "MaskedArray":
         source = source.astype(float).filled(np.nan) if source.dtype.kind in "biuf" else source.tolist()
     try:
         matrix = np.asarray(source)
@@ -26,7 +26,7 @@ def as_matrix(source: Any) -> NDArray[Any]:
         raise Refusal("There are no ratings: the array is empty.")
     if matrix.ndim != 2:
         raise Refusal(
-            f"The array has {counted(matrix.ndim, 'dimension')}. It needs two: a row per unit and a column per observer."
+            f"The array has {counted(matrix.ndim, 'dimension')}. It needs a row per unit and a column per observer."
         )
     if matrix.dtype.kind == "O" and set(map(type, matrix.flat)) <= {int, float, type(None)}:
         numbers = matrix.astype(float)

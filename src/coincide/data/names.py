@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, overload
+from typing import Any, SupportsIndex, overload
 
 import numpy as np
 
@@ -43,13 +43,13 @@ class Names(Sequence[str]):
         return (self.prefix + label_text(value) for value in self.values)
 
     @overload
-    def __getitem__(self, index: int) -> str: ...
+    def __getitem__(self, index: SupportsIndex) -> str: ...
     @overload
     def __getitem__(self, index: slice) -> list[str]: ...
-    def __getitem__(self, index: int | slice) -> str | list[str]:
+    def __getitem__(self, index: SupportsIndex | slice) -> str | list[str]:
         if isinstance(index, slice):
             return list(Names(self.values[index], self.prefix))
-        return self.prefix + label_text(self.values[int(index)])
+        return self.prefix + label_text(self.values[index.__index__()])
 
 
 @dataclass(frozen=True, eq=False)

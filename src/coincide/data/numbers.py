@@ -73,7 +73,7 @@ def _check_points(texts: pl.Series, numbers: pl.Series, decimal_comma: bool) -> 
     pointed = texts.filter(numbers.is_not_null() & texts.str.contains(".", literal=True))
     if len(pointed) and pointed.str.contains(_POINT_THOUSANDS).all() and (decimal_comma or (numbers >= 100).any()):
         raise Refusal(
-            f"In {listed(pointed, 3)} the point may be a decimal mark or may separate thousands. "
+            f"In {listed(pointed.to_list(), 3)} the point may be a decimal mark or may separate thousands. "
             "Save the file without thousands separators and with one kind of decimal mark, or as xlsx."
         )
 

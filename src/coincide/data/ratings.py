@@ -59,7 +59,9 @@ class Ratings(Dataset):
         cluster = self.clusters.codes if self.clusters else None
         if self.groups and self.clusters:
             bound = len(self.clusters.names)
-            cluster = renumber(self.groups.codes.astype(np.int64) * bound + cluster, len(self.groups.names) * bound)[1]
+            cluster = renumber(
+                self.groups.codes.astype(np.int64) * bound + self.clusters.codes, len(self.groups.names) * bound
+            )[1]
         return count_profiles(
             self.cells,
             self.n_rows,

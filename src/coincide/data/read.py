@@ -27,15 +27,16 @@ def arrange(source: Source, options: ReadingOptions) -> Arranged:
     if isinstance(source, np.ndarray | list | tuple):
         source = as_matrix(source)
         plain = options.layout in (None, "units", "observers") and options.observers is None and options.id is None
-        if plain and source.dtype.kind in "biuf" and not _too_long_for_floats(source):
+        if plain and source.dtype.kind in "biuf" and not _spelled_truth(source, options):
             return arrange_matrix(source, options)
     from coincide.data.layouts import arrange_source  # loads Polars, which an array of numbers does not need
 
     return arrange_source(source, options)
 
 
-def _too_long_for_floats(matrix: NDArray[Any]) -> bool:
-    return matrix.dtype.kind in "iu" and matrix.itemsize == 8 and abs(float(matrix.flat[0])) >= 2**52
+def _spelled_truth(matrix: NDArray[Any], options: ReadingOptions) -> bool:
+    """Whether booleans are declared as True and False, and so must be matched as words."""
+    return matrix.dtype == bool and "true" in map(str.lower, getattr(options, "categories", None) or ())
 
 
 def read_ratings(source: Source, options: ReadingOptions, *, ordered: bool = False, positive: bool = False) -> Ratings:

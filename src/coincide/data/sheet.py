@@ -204,6 +204,7 @@ def _count_titles(top: list[list[str]], numbers: Ints) -> int:
         rivals = (j for j in range(i + 1, min(len(top), MOST_TITLE_ROWS)) if could_head(j))
         outdone = any(
             headings(j) > max(headings(i), 1)
+            or (j == i + 1 and row[0] != top[j][0] == "" and any(b and not a for a, b in zip(row, top[j], strict=True)))
             or (filled(top[j]) > filled(row) + (row[0] == "") and j - i < 8)
             or (numbers[j] > numbers[j - 1] + 1 and j - i < 8 and headings(j) >= max(headings(i), 1))
             for j in rivals
@@ -244,4 +245,4 @@ def _repeated_headers(sheet: Sheet) -> Ints:
     same = [
         [key(column[int(row)] or "") for column in sheet.columns] == list(map(key, sheet.header)) for row in rows[:1000]
     ]
-    return rows[:1000][np.array(same, bool)]
+    return np.compress(same, rows)

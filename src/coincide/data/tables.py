@@ -127,7 +127,7 @@ def _read_counts(
     sheet, columns = without_derived(sheet, rated[0], columns, options)
     check_distinct(sheet, columns, "category")
     counts = _numbers(sheet, columns)
-    if blanks := np.count_nonzero(np.isnan(counts)):
+    if blanks := int(np.isnan(counts).sum()):
         sheet, counts = sheet.noting(f"Read {counted(blanks, 'empty count')} as 0."), np.nan_to_num(counts, neginf=-1)
     bad = np.argwhere(~((counts >= 0) & (counts <= MOST_COUNT) & (counts == np.floor(counts))))
     if len(bad):

@@ -159,9 +159,14 @@ def _check_units(sheet: Sheet, names: int, codes: Any, bound: int, context: Cont
         raise Refusal.at("The same unit stands more than once:", places, remedy, len(twice))
 
 
+def _fits_a_float(column: pl.Series) -> bool:
+    return column.dtype.is_float() or (column.dtype != pl.Int128 and bool(column.is_between(-(2**53), 2**53).all()))
+
+
 def read_marks(columns: list[pl.Series]) -> tuple[NDArray[Any], pl.Series | None]:
     """Columns side by side: as numbers if they are typed so, and otherwise as codes of their distinct texts."""
-    if all(column.dtype.is_numeric() and column.dtype not in (pl.UInt64, pl.Int128) for column in columns):
+    alike = all(column.dtype == columns[0].dtype != pl.Int128 and not column.has_nulls() for column in columns)
+    if all(column.dtype.is_numeric() and (alike or _fits_a_float(column)) for column in columns):
         return np.stack([column.to_numpy() for column in columns]).T, None
     codes, texts = factorize(pl.concat([as_text(column) for column in columns]))
     return codes.reshape(len(columns), -1).T, texts

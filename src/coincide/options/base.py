@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias, cast
 
 from coincide.errors import Refusal, quoted
 from coincide.options import kinds
@@ -42,9 +42,13 @@ def option(kind: kinds.Kind, topic: Topic, label: str, help: str, *, default: An
     return field(default=default, metadata={"option": (kind, topic, label, help)})
 
 
-@cache
 def declared(options: type["Options"]) -> Mapping[str, Option]:
     """The options of a class, by name."""
+    return _declared(cast(Any, options))
+
+
+@cache
+def _declared(options: Any) -> Mapping[str, Option]:
     return {each.name: Option(each.name, each.default, *each.metadata["option"]) for each in fields(options)}
 
 

@@ -102,7 +102,7 @@ class Sample:
     def disagreement(self) -> Floats:
         """Each profile's mean distance between two of its ratings, times its weight."""
         assert isinstance(self.distance, Distance)
-        return self.distance.within(self.profiles) * self.per_pair
+        return np.asarray(self.distance.within(self.profiles) * self.per_pair)
 
 
 class Padding(NamedTuple):
@@ -155,7 +155,8 @@ class Fit:
         sample, ranks = self.sample, self.sample.distance
         if not isinstance(ranks, MidRanks):
             return self.gradient
-        assert isinstance(self.distance, Squared) and self.gradient is not None
+        assert isinstance(self.distance, Squared)
+        assert self.gradient is not None
         profiles, (x,) = sample.profiles, self.distance.axes
         pull = (self.frequency * sample.per_pair * profiles.size).take(profiles.row, -1) * profiles.count
         observed = sample.by_category(pull * self.distance.deviations(profiles, x))
@@ -219,7 +220,7 @@ def expected_disagreement(sample: Sample, distance: Distance, shares: Floats) ->
         case "cohen":
             group = sample.panel_group
             others = distance.spread(sample.over_panels(shares).take(group, -2) - shares, group)
-            observers = sum_by(group, shares.any(-1), sample.profiles.n_groups)
+            observers = sum_by(group, shares.sum(-1) > 0, sample.profiles.n_groups)
             others /= (observers * (observers - 1)).take(group, -1)[..., None]
             return sum_by(group, np.vecdot(shares, others), sample.profiles.n_groups), 2 * others
         case _:

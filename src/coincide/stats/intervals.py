@@ -34,7 +34,7 @@ def point(sample: Sample) -> Estimates:
 
 
 def classic(sample: Sample, level: float) -> Estimates:
-    """Gwet's (2014) standard error with Student's t. It takes the distances and the share of pairable units as fixed."""
+    """Gwet's (2014) standard error with Student's t. It takes the distances and the pairable share as fixed."""
     with quiet():
         found = fit(sample)
         group, estimate = sample.profiles.group, found.estimate

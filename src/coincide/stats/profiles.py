@@ -18,7 +18,7 @@ class Entries(NamedTuple):
 
     row: Ints
     category: Ints
-    count: Ints | None = None
+    count: Ints | None = None  # type: ignore[assignment]  # hides tuple.count
     observer: Ints | None = None
 
     def take(self, chosen: Ints) -> "Entries":

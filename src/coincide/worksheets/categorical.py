@@ -118,9 +118,7 @@ class Analysis:
     def _what_if(self, real: Result[Any], totals: Any) -> Result[Any] | UndefinedResult:
         labels = self.ratings.scale.labels
         if len(totals) != len(labels) or (totals < 0).any() or (totals % 1).any():
-            raise Refusal(
-                f"--what-if-totals needs one whole number of at least 0 for each of {listed(labels)}, in that order."
-            )
+            raise Refusal(f"--what-if-totals needs a count for each of {listed(labels)}, in that order.")
         if totals.sum() != real.n_ratings:
             raise Refusal(
                 f"--what-if-totals adds up to {totals.sum():.0f}, but there are {real.n_ratings} ratings. Make them equal."

@@ -68,7 +68,7 @@ class Method:
         if self.matrix is not None:
             own = distances.Pairwise.over(distances.Lookup(self.matrix), categories)
             return own if self.chance == "alpha" else replace(own, ceiling=1.0)
-        scores = categories + 1.0 if scale.numbers is None else scale.numbers[categories]
+        scores = (categories + 1).astype(np.float64) if scale.numbers is None else scale.numbers[categories]
         if self.chance != "alpha":
             return distances.gwet_distance(self.metric, scores)
         distance = distances.alpha_distance(self.metric, scores, self.period)
@@ -173,7 +173,7 @@ def _aligned(square: "Square", scale: Scale, flag: str) -> Floats:
         raise Refusal(
             f"The matrix of {flag} has no row for category {quoted(scale.labels[order.index(None)])}. Add one."
         )
-    return square.values[np.ix_(np.array(order), np.array(order))]
+    return square.values.take(np.array(order), 0).take(np.array(order), 1)
 
 
 def _as_distances(matrix: Floats, scale: Scale, flag: str) -> Floats:
@@ -189,8 +189,7 @@ def _as_distances(matrix: Floats, scale: Scale, flag: str) -> Floats:
     for rule, broken in rules.items():
         if broken.any():
             row, column = np.argwhere(broken)[0]
-            raise Refusal(
-                f"The {'agreement weights' if weights else 'distances'} of {flag} must {rule}, but {quoted(scale.labels[row])} "
-                f"with {quoted(scale.labels[column])} has {matrix[row, column]:g}. Correct the matrix."
-            )
+            pair = f"{quoted(scale.labels[row])} with {quoted(scale.labels[column])}"
+            what = "agreement weights" if weights else "distances"
+            raise Refusal(f"The {what} of {flag} must {rule}, but {pair} has {matrix[row, column]:g}. Correct them.")
     return delta

@@ -9,7 +9,7 @@ from coincide.worksheets.method import Method
 _COUNT_TABLE = "A count table cannot tell who gave which rating, so there is nothing to show by observer."
 TWO_CHANCE_MODELS = (
     "AC1 and Fleiss's kappa start from the same observed agreement, but model chance differently: when one category "
-    "dominates, Fleiss's chance term rises and AC1's falls. They answer different questions and are not interchangeable."
+    "dominates, Fleiss's chance term rises and AC1's falls. So the two are not interchangeable."
 )
 HYPOTHETICAL = (
     "This is a hypothetical view, not a result: the unit agreements are real, and the category totals are not."
