@@ -31,7 +31,13 @@ for entry in COMMANDS.values():
 def main() -> None:
     """Run the command line. Exit status 0 is a result, 2 a refusal, and 1 a record that does not verify."""
     try:
-        coincide()
+        sys.exit(coincide(standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        click.echo("Interrupted.", err=True)
+        sys.exit(130)
     except Refusal as refusal:
         show_refusal(refusal)
         sys.exit(2)

@@ -33,10 +33,9 @@ _QUALIFIERS = (OBSERVER_WORDS | UNIT_WORDS).union(
     "row column col grand overall category pair pairwise pooled observed value rating score".split(),
     "of per by the r p i k m u j x standard".split(),
 )
-_MAYBE = rf"(?i)(^|[^a-z])({'|'.join(sorted(_KEY_WORDS))}|[mp][_ ]?[uikᵢᵤₖ])s?([^a-z]|$)"
-_ANSWERS = dict.fromkeys("yes y true + agree a ✓".split(), 1.0) | dict.fromkeys(
-    "no n false - disagree d ✗".split(), 0.0
-)
+MAYBE_DERIVED = rf"(?i)(^|[^a-z])({'|'.join(sorted(_KEY_WORDS))}|[mp][_ ]?[uikᵢᵤₖ])s?([^a-z]|$)"
+_YES, _NO = "yes y true + agree a ✓".split(), "no n false - disagree d ✗".split()
+_ANSWERS = dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0)
 _SUMS = ("total", "count")
 
 
@@ -144,7 +143,7 @@ def without_derived(
 def _row_kinds(names: pl.Series) -> dict[int, str]:
     if names.dtype != pl.String:
         return {}
-    rows: Sequence[int] = names.str.contains(_MAYBE).arg_true().tail(50).to_list()
+    rows: Sequence[int] = names.str.contains(MAYBE_DERIVED).arg_true().tail(50).to_list()
     return {row: kind for row in rows if (kind := kind_of(names[row]))}
 
 

@@ -69,7 +69,7 @@ def header_is_ratings(glance: Glance, columns: list[int]) -> None:
     names = [name for i in columns[1:50] if (name := glance.spelling(sheet.header[i])) not in BLANKS]
     first, numeric = glance.cells(columns[0]), all(map(glance.numeric, columns[1:50]))
     distinct = len(set(first)) == len(first)
-    labels = glance.labels(columns[distinct:])
+    labels = glance.labels(columns[1:] if distinct and not sheet.header[columns[0]] else columns)
     series = len(names) > 1 and (
         _lettered(names) or any(names == [str(i + start) for i in range(len(names))] for start in (0, 1))
     )

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from coincide.arrays import Ints
+from coincide.arrays import Flags, Ints
 from coincide.data.arranged import Arranged
 from coincide.data.coding import code_names, combine, first_rows
 from coincide.data.context import Context, column_names, context_columns, read_context, read_names, repeated
@@ -66,13 +66,17 @@ def arrange_long(sheet: Sheet, options: ReadingOptions) -> Arranged:
     return Arranged(dataset, marks[:, 0], texts, unit, observers.codes, delimiter=sheet.delimiter, place=place)
 
 
+def choose_observers(names: Names, options: ReadingOptions) -> Flags:
+    """Which of these observers --observers names."""
+    present, wanted = [key(name) for name in names], [key(name) for name in options.observers or ()]
+    if unknown := [name for name in options.observers or () if key(name) not in present]:
+        raise Refusal(f"No observer is called {listed(unknown)}. Give --observers from {listed(names, 20)}.")
+    return np.isin(present, wanted)
+
+
 def _only_observers(sheet: Sheet, column: int, options: ReadingOptions) -> Sheet:
     (codes, values), _ = code_names(sheet.columns[column])
-    present = [key(name) for name in Names(values)]
-    wanted = [key(name) for name in options.observers or ()]
-    if unknown := [name for name in options.observers or () if key(name) not in present]:
-        raise Refusal(f"No observer is called {listed(unknown)}. Give --observers from {listed(Names(values), 20)}.")
-    others = np.flatnonzero(~np.append(np.isin(present, wanted), True)[codes])
+    others = np.flatnonzero(~np.append(choose_observers(Names(values), options), True)[codes])
     return sheet.without_rows(others, f"Ignored {counted(len(others), 'row')} of observers not among those named.")
 
 

@@ -10,6 +10,7 @@ from coincide.data.arranged import MOST_LISTED_UNITS
 from coincide.data.dataset import Dataset, Origin
 from coincide.data.encoding import Repeats
 from coincide.data.labels import Scale
+from coincide.data.names import Names
 from coincide.errors import Refusal
 from coincide.stats.profiles import Cells, Entries, Profiles, as_entries, count_profiles
 
@@ -23,6 +24,7 @@ class Ratings(Dataset):
     repeats: Repeats | None = None
     headed: bool = False  # the categories are a table's header, and so hold for every group
     summarized: bool = False  # an engine counted the units and did not send them
+    present: tuple[Ints, Ints] | None = None  # from an engine: each group and observer that meet
 
     @property
     def listed(self) -> bool:
@@ -59,9 +61,8 @@ class Ratings(Dataset):
         cluster = self.clusters.codes if self.clusters else None
         if self.groups and self.clusters:
             bound = len(self.clusters.names)
-            cluster = renumber(
-                self.groups.codes.astype(np.int64) * bound + self.clusters.codes, len(self.groups.names) * bound
-            )[1]
+            pairs = self.groups.codes.astype(np.int64) * bound + self.clusters.codes
+            cluster = renumber(pairs, len(self.groups.names) * bound)[1]
         return count_profiles(
             self.cells,
             self.n_rows,
@@ -71,6 +72,16 @@ class Ratings(Dataset):
             cluster=cluster,
             by_observer=by_observer,
         )
+
+    @cached_property
+    def observers_by_group(self) -> tuple[Ints, Ints] | None:
+        """The group and the observer of each pair that meets, in order. None where the observers are not known."""
+        row, _, _, observer = self.entries
+        if self.groups is None or self.observers is None or observer is None:
+            return self.present
+        k = len(self.observers)
+        pairs, _ = renumber(self.groups.codes[row].astype(np.int64) * k + observer, len(self.groups.names) * k)
+        return pairs // k, pairs % k
 
     def grid(self, units: Ints) -> Ints:
         """These units' categories as units × observers, with -1 for a gap."""
@@ -85,8 +96,12 @@ class Ratings(Dataset):
         return grid[place]
 
     def select(self, units: Ints, *, own_categories: bool = False) -> "Ratings":
-        """These units, in order, as one group, with only the observers (and perhaps the categories) that they have."""
-        rows = self.row_of_unit[units]
+        """These units as one group, with only the observers (and perhaps the categories) that they have.
+
+        Where the units are not `listed`, it is rows that are chosen.
+        """
+        rows = self.row_of_unit[units] if self.listed else units
+        repeats = None if self.listed or self.repeats is None else Repeats(self.repeats.frequency[rows])
         if isinstance(self.cells, Entries):
             order, starts = self._by_row
             lengths = starts[rows + 1] - starts[rows]
@@ -104,14 +119,15 @@ class Ratings(Dataset):
             observers, entries = observers.take(present), entries._replace(observer=observer)
         return replace(
             self,
-            units=self.units.take(units),
+            units=self.units.take(units) if repeats is None else Names.numbered(int(repeats.frequency.sum())),
             observers=observers,
             groups=None,
             clusters=self.clusters and self.clusters.take(units),
             origin=Origin(self.origin.name, self.origin.layout, self.origin.identifier),
             scale=scale,
             cells=entries,
-            repeats=None,
+            repeats=repeats,
+            summarized=not self.listed,
         )
 
     @cached_property

@@ -1,16 +1,19 @@
 """The one way in: any source, in any layout, to validated ratings or scores."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from coincide.arrays import Floats, Ints, row_blocks
+from coincide.data import engines
 from coincide.data.arranged import MOST_LISTED_UNITS, Arranged
 from coincide.data.dataset import Source
 from coincide.data.encoding import Repeats, distinct_rows, encode
-from coincide.data.labels import LARGEST, OUT_OF_RANGE, Labels, find_scale, match_scale, numbers_in, out_of_range
+from coincide.data.labels import LARGEST, OUT_OF_RANGE, Labels, Scale, find_scale, match_scale, numbers_in, out_of_range
 from coincide.data.matrices import arrange_matrix, as_matrix
 from coincide.data.names import label_text
 from coincide.data.ratings import Ratings
@@ -39,26 +42,26 @@ def _spelled_truth(matrix: NDArray[Any], options: ReadingOptions) -> bool:
     return matrix.dtype == bool and "true" in map(str.lower, getattr(options, "categories", None) or ())
 
 
-def read_ratings(source: Source, options: ReadingOptions, *, ordered: bool = False, positive: bool = False) -> Ratings:
-    """Ratings as categories. An `ordered` method needs numbers or a declared order; a `positive` one, a ratio scale."""
-    arranged, declared = arrange(source, options), getattr(options, "categories", None)
+def read_ratings(
+    source: Source, options: ReadingOptions, *, ordered: bool = False, positive: bool = False, by_observer: bool = False
+) -> Ratings:
+    """Ratings as categories.
+
+    An `ordered` method needs numbers or a declared order, a `positive` one a ratio scale, and one `by_observer`
+    needs to know who gave each rating.
+    """
+    judge = partial(_judge, options=options, ordered=ordered, positive=positive)
+    found = engines.ratings(source, options, judge, by_observer=by_observer)
+    ratings = found if isinstance(found, Ratings) else _ratings(arrange(found, options), options, judge)
+    return ratings.pseudonymized() if options.pseudonymize else ratings
+
+
+def _judge(labels: Labels, options: ReadingOptions, *, ordered: bool, positive: bool) -> tuple[Scale, Ints]:
+    """The scale, and each distinct mark's category."""
+    declared = getattr(options, "categories", None)
     if declared and (both := set(declared) & set(options.marks)):
         raise Refusal(f"{listed(sorted(both))} is in both --categories and --missing. It can be only one of them.")
-    codes, numbers = (arranged.marks, None) if arranged.texts is not None else encode(arranged.marks)
-    n_codes = len(arranged.texts) if arranged.texts is not None else len(numbers)  # type: ignore[arg-type]
-    cells, repeats = codes, None if arranged.frequency is None else Repeats(arranged.frequency)
-    if codes.ndim == 2 and repeats is None and not (arranged.dataset.groups or arranged.dataset.clusters):
-        cells, repeats = distinct_rows(codes, n_codes)
-
-    used = np.ones(n_codes + 1, bool)
-    if (numbers is not None and n_codes < 2**15) or (arranged.headed and declared):
-        used[:] = False
-        used[cells] = True
-    if numbers is None:
-        labels = Labels.of_texts(arranged, used[:-1])
-    else:
-        labels = Labels.of_numbers(arranged, codes, numbers, used[:-1])
-    labels.drop_gaps(options.marks, declared, scores=ordered and len(labels.words) < n_codes / 2)
+    labels.drop_gaps(options.marks, declared, scores=ordered and len(labels.words) < len(labels.numbers) / 2)
     if ordered and not declared:
         labels.require_numbers(
             "This method needs numbers, or labels whose order is declared, but these are text:",
@@ -69,6 +72,25 @@ def read_ratings(source: Source, options: ReadingOptions, *, ordered: bool = Fal
     scale, category = match_scale(labels, declared) if declared else find_scale(labels)
     if not (category >= 0).any():
         raise Refusal("There are no ratings: every cell is empty or marked as missing.")
+    return scale, category
+
+
+def _ratings(arranged: Arranged, options: ReadingOptions, judge: Callable[[Labels], tuple[Scale, Ints]]) -> Ratings:
+    codes, numbers = (arranged.marks, None) if arranged.texts is not None else encode(arranged.marks)
+    n_codes = len(arranged.texts) if arranged.texts is not None else len(numbers)  # type: ignore[arg-type]
+    cells, repeats = codes, None if arranged.frequency is None else Repeats(arranged.frequency)
+    if codes.ndim == 2 and repeats is None and not (arranged.dataset.groups or arranged.dataset.clusters):
+        cells, repeats = distinct_rows(codes, n_codes)
+
+    used = np.ones(n_codes + 1, bool)
+    if (numbers is not None and n_codes < 2**15) or (arranged.headed and getattr(options, "categories", None)):
+        used[:] = False
+        used[cells] = True
+    if numbers is None:
+        labels = Labels.of_texts(arranged, used[:-1])
+    else:
+        labels = Labels.of_numbers(arranged, codes, numbers, used[:-1])
+    scale, category = judge(labels)
     if (category != np.arange(n_codes)).any():
         cells = np.append(category, -1).astype(np.min_scalar_type(-len(scale) - 1))[cells]
 
@@ -77,8 +99,7 @@ def read_ratings(source: Source, options: ReadingOptions, *, ordered: bool = Fal
     if arranged.unit is not None:
         found = Entries(arranged.unit, cells, arranged.count, arranged.observer)
         found = found.take(np.flatnonzero(cells >= 0)) if cells.min() < 0 else found
-    ratings = Ratings(**vars(dataset), scale=scale, cells=found, repeats=repeats, headed=arranged.headed)
-    return ratings.pseudonymized() if options.pseudonymize else ratings
+    return Ratings(**vars(dataset), scale=scale, cells=found, repeats=repeats, headed=arranged.headed)
 
 
 def read_scores(source: Source, options: ReadingOptions) -> Scores:

@@ -25,7 +25,8 @@ class Sheet:
     """`rows` and `positions` hold the source's row and column numbers, from 1.
 
     Columns are text when read from a text file or workbook. A frame is `typed`: its header is beyond doubt. It is
-    `indexed` if its first column was its index, and `bare` if it was an array. In a `turned` sheet the source's rows
+    `indexed` if its first column was its index, `bare` if it was an array, and `partial` if it holds only
+    the first rows of a larger table. In a `turned` sheet the source's rows
     are the columns, and `corner` is the name of the column that named them.
     """
 
@@ -39,6 +40,7 @@ class Sheet:
     typed: bool = False
     indexed: bool = False
     bare: bool = False
+    partial: bool = False
     turned: bool = False
     corner: str | None = None
     notes: tuple[str, ...] = ()

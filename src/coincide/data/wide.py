@@ -78,7 +78,7 @@ def _spare_identifier(sheet: Sheet, first: int, options: ReadingOptions) -> int 
 def _arrange(sheet: Sheet, names: int | None, columns: list[int], options: ReadingOptions) -> Arranged:
     if options.observers is not None:
         sheet, columns = _chosen(sheet, columns, options)
-    elif unused := [i for i in columns if is_empty(sheet.columns[i])]:
+    elif unused := [i for i in columns if not sheet.partial and is_empty(sheet.columns[i])]:
         sheet = sheet.noting(f"Skipped as empty: {column_names(sheet, unused, options)}.")
         columns = [i for i in columns if i not in unused]
     if not columns:

@@ -93,12 +93,13 @@ class Mix:
     @classmethod
     def of(cls, ratings: Ratings) -> "Mix":
         """The mix of all these ratings."""
-        _, category, count, observer = ratings.entries
+        row, category, count, observer = ratings.entries
+        weights = ratings.frequency[row] * (1 if count is None else count)
 
         def tally(names: Sequence[str] | None, codes: Ints | None) -> dict[str, int]:
             if names is None or codes is None or len(names) > LARGE:
                 return {}
-            return dict(zip(names, np.bincount(codes, count, len(names)).astype(np.int64).tolist(), strict=True))
+            return dict(zip(names, np.bincount(codes, weights, len(names)).astype(np.int64).tolist(), strict=True))
 
         return cls(len(ratings.units), tally(ratings.observers, observer), tally(ratings.scale.labels, category))
 
@@ -108,10 +109,19 @@ class CompleteCases(AlphaWorking):
 
     def __init__(self, whole: AlphaWorking) -> None:
         sizes, observers = whole.sample.profiles.size, whole.ratings.observers
-        complete = (sizes == (sizes.max() if observers is None else len(observers)))[whole.profile_of_unit]
+        complete = sizes == (sizes.max() if observers is None else len(observers))
+        of_row = whole.profile_of_unit if whole.ratings.listed else whole.counted[1]
+        complete = complete if of_row is None else complete[of_row]
         super().__init__(whole.ratings.select(np.flatnonzero(complete)), whole.method)
         rest = whole.ratings.select(np.flatnonzero(~complete))
         self.stayed, self.went, self.dropped = Mix.of(self.ratings), Mix.of(rest), rest.units
 
     def sizes(self) -> dict[str, int]:
-        return super().sizes() | {"stayed": 1, "went": 1, "dropped": len(self.dropped)}
+        return (
+            super().sizes()
+            | {
+                "stayed": 1,
+                "went": 1,
+            }
+            | ({"dropped": len(self.dropped)} if self.ratings.listed else {})
+        )

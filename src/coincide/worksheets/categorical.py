@@ -121,7 +121,7 @@ class Analysis:
             raise Refusal(f"--what-if-totals needs a count for each of {listed(labels)}, in that order.")
         if totals.sum() != real.n_ratings:
             raise Refusal(
-                f"--what-if-totals adds up to {totals.sum():.0f}, but there are {real.n_ratings} ratings. Make them equal."
+                f"--what-if-totals adds up to {totals.sum():.0f}, but must equal the {real.n_ratings} ratings."
             )
         label = f"Hypothetical: category totals {', '.join(f'{total:.0f}' for total in totals)}"
         working = OtherTotals(real.working, totals)

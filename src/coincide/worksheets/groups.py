@@ -1,11 +1,12 @@
 """One result per group, each the same as it would be alone, with the numbers of all found in one pass."""
 
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
-from coincide.arrays import Floats, Ints, renumber
+from coincide.arrays import Floats, Ints
 from coincide.data.dataset import Source
 from coincide.data.ratings import Ratings
 from coincide.errors import Refusal, Undefined
@@ -59,12 +60,9 @@ class Groups:
     def n_observers(self) -> Ints:
         """The observers who rated in each group."""
         ratings, n_groups = self.whole.ratings, len(self.grouping.names)
-        row, _, _, observer = ratings.entries
-        k = len(ratings.observers or ())
-        if observer is None:
-            return np.full(n_groups, k)
-        present, _ = renumber(self.grouping.codes[row].astype(np.int64) * k + observer, n_groups * k)
-        return np.bincount(present // k, minlength=n_groups)
+        if ratings.observers_by_group is None:
+            return np.full(n_groups, len(ratings.observers or ()))
+        return np.bincount(ratings.observers_by_group[0], minlength=n_groups)
 
     @cached_property
     def members(self) -> list[Ints]:
@@ -72,7 +70,11 @@ class Groups:
         return self.grouping.members()
 
     def _ratings(self, group: int) -> Ratings:
-        return self.whole.ratings.select(self.members[group], own_categories=self.own_categories)
+        whole = self.whole.ratings
+        ratings = whole.select(self.members[group], own_categories=self.own_categories)
+        if whole.present is None or whole.observers is None or whole.entries.observer is not None:
+            return ratings
+        return replace(ratings, observers=whole.observers.take(whole.present[1][whole.present[0] == group]))
 
     def _method(self, group: int) -> Method:
         method = self.whole.method

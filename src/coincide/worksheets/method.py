@@ -97,7 +97,7 @@ def read_for(source: Source, options: CategoryOptions, chance: Chance) -> tuple[
     elif chance != "alpha":
         raise Refusal("--weights takes a name or a matrix. A function of two values is for alpha's level.")
     ordered = metric not in ("nominal", "own") or square is not None
-    ratings = read_ratings(source, options, ordered=ordered, positive=metric == "ratio")
+    ratings = read_ratings(source, options, ordered=ordered, positive=metric == "ratio", by_observer=chance == "cohen")
     scale = ratings.scale
     if given is None and not scale.declared and not ratings.headed:
         _check_not_measurements(ratings, chance)
