@@ -2,6 +2,7 @@
 
 from coincide.api.behavior import ioa, study
 from coincide.api.categories import ac1, alpha, brennan_prediger, cohen, fleiss, percent
+from coincide.api.scores import ccc, icc
 from coincide.errors import Refusal
 from coincide.results import Result, Results
 
@@ -14,8 +15,10 @@ __all__ = [
     "ac1",
     "alpha",
     "brennan_prediger",
+    "ccc",
     "cohen",
     "fleiss",
+    "icc",
     "ioa",
     "percent",
     "study",

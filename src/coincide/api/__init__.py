@@ -3,6 +3,7 @@
 from coincide.api.behavior import ioa, study
 from coincide.api.categories import ac1, alpha, brennan_prediger, cohen, fleiss, percent
 from coincide.api.commands import COMMANDS, Command
+from coincide.api.scores import ccc, icc
 
 __all__ = [
     "COMMANDS",
@@ -10,8 +11,10 @@ __all__ = [
     "ac1",
     "alpha",
     "brennan_prediger",
+    "ccc",
     "cohen",
     "fleiss",
+    "icc",
     "ioa",
     "percent",
     "study",

@@ -1,6 +1,5 @@
 """Validated numeric scores, for the intraclass correlation and concordance."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -29,7 +28,7 @@ class Scores(Dataset):
     @property
     def n_columns(self) -> int:
         """The observers; for a count table, the most scores that any unit has."""
-        return len(self.observers) if self.observers is not None else int(self.entries.observer.max()) + 1
+        return len(self.observers) if self.observers is not None else int(self.entries.observer.max(initial=-1)) + 1
 
     @property
     def complete(self) -> bool:
@@ -53,23 +52,45 @@ class Scores(Dataset):
         matrix[self.cells.unit, self.cells.observer] = self.cells.value
         return matrix
 
-    def split(self) -> Iterator[tuple[str, "Scores"]]:
-        """Each group's name and scores. A group keeps only the observers who scored in it."""
+    @cached_property
+    def per_unit(self) -> Ints:
+        """How many scores each unit has."""
+        if self.complete:
+            return np.full(len(self.units), self.n_columns)
+        return np.bincount(self.entries.unit, minlength=len(self.units))
+
+    @cached_property
+    def packed(self) -> Floats:
+        """Each unit's scores side by side, in the order of the observers. Every unit must have as many."""
+        if self.complete:
+            return self.matrix
+        unit, observer, value = self.entries
+        return value[np.argsort(unit.astype(np.int64) * self.n_columns + observer)].reshape(len(self.units), -1)
+
+    def shifted(self, by_unit: Floats, by_observer: Floats) -> "Scores":
+        """The scores with an amount added for each unit and for each observer."""
+        if isinstance(self.cells, ScoreList):
+            unit, observer, value = self.cells
+            return replace(self, cells=ScoreList(unit, observer, value + by_unit[unit] + by_observer[observer]))
+        return replace(self, cells=self.cells + by_unit[:, None] + by_observer)
+
+    @cached_property
+    def _members(self) -> tuple[list[Ints], list[Ints]]:
+        """For each group, its units and the positions of its entries."""
         assert self.groups is not None
-        members, given = self.groups.members(), self.entries
-        positions = replace(self.groups, codes=self.groups.codes[given.unit]).members()
-        for name, units, chosen in zip(self.groups.names, members, positions, strict=True):
-            present, observer = renumber(given.observer[chosen], self.n_columns)
-            yield (
-                name,
-                replace(
-                    self,
-                    units=self.units.take(units),
-                    observers=self.observers and self.observers.take(present),
-                    groups=None,
-                    clusters=self.clusters and self.clusters.take(units),
-                    origin=Origin(self.origin.name, self.origin.layout, self.origin.identifier),
-                    cells=ScoreList(np.searchsorted(units, given.unit[chosen]), observer, given.value[chosen]),
-                    n_ratings=len(chosen),
-                ),
-            )
+        return self.groups.members(), replace(self.groups, codes=self.groups.codes[self.entries.unit]).members()
+
+    def group(self, index: int) -> "Scores":
+        """One group's scores. It keeps only the observers who scored in it."""
+        units, chosen, given = self._members[0][index], self._members[1][index], self.entries
+        present, observer = renumber(given.observer[chosen], self.n_columns)
+        return replace(
+            self,
+            units=self.units.take(units),
+            observers=self.observers and self.observers.take(present),
+            groups=None,
+            clusters=self.clusters and self.clusters.take(units),
+            origin=Origin(self.origin.name, self.origin.layout, self.origin.identifier),
+            cells=ScoreList(np.searchsorted(units, given.unit[chosen]), observer, given.value[chosen]),
+            n_ratings=len(chosen),
+        )

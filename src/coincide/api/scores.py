@@ -1,0 +1,55 @@
+"""The coefficients for numeric scores."""
+
+from dataclasses import replace
+
+from coincide.api.commands import command
+from coincide.data.dataset import Source
+from coincide.data.read import read_scores
+from coincide.options.scores import CCCOptions, ICCOptions
+from coincide.results import Result, Results
+from coincide.worksheets import ccc as ccc_worksheet
+from coincide.worksheets import icc as icc_worksheet
+from coincide.worksheets.ccc_working import CCCWorking
+from coincide.worksheets.icc_working import ICCWorking
+
+
+@command(ICCOptions)
+def icc(data: Source, options: ICCOptions) -> Result[ICCWorking] | Results[Result[ICCWorking]]:
+    """How much of the variation in numeric scores lies between targets, not between raters?
+
+    The intraclass correlation is the targets' variance over that variance plus error. It is at most 1, and it
+    depends on the range of targets sampled. Two questions come first, and have no default: absolute agreement or
+    consistency, and one rater's score or the mean of several.
+
+    Reference: Shrout and Fleiss (1979), Psychological Bulletin 86, 420-428.
+
+    Examples:
+        coincide icc scores.csv --agreement absolute --measure single
+        coincide icc scores.csv --agreement absolute --measure single --raters random
+        coincide icc scores.csv --agreement consistency --measure average --incomplete --k 2
+        coincide icc scores.csv --model one-way --measure single --cluster client
+    """
+    scores = read_scores(data, options)
+    if options.pseudonymize and options.what_if_shift:  # it names raters as the source does
+        named = read_scores(data, replace(options, pseudonymize=False))
+        codes = dict(zip(named.observers or (), scores.observers or (), strict=True))
+        options = replace(
+            options, what_if_shift={codes.get(name, name): by for name, by in options.what_if_shift.items()}
+        )
+    return icc_worksheet.compute(scores, options)
+
+
+@command(CCCOptions)
+def ccc(data: Source, options: CCCOptions) -> Result[CCCWorking] | Results[Result[CCCWorking]]:
+    """How closely do two observers' or instruments' numeric scores match?
+
+    Lin's concordance runs from -1 to 1, and is 1 only when every pair of scores is equal. Beside it stand the mean
+    difference (bias) and the limits of agreement, which are in the scores' own unit.
+
+    Reference: Bland and Altman (1986), Lancet 327, 307-310.
+
+    Examples:
+        coincide ccc meters.csv
+        coincide ccc scores.csv --observers Ana,Ben --cluster client
+    """
+    return ccc_worksheet.compute(read_scores(data, options), options)
