@@ -71,7 +71,9 @@ def standard_columns(sheet: Sheet) -> dict[str, int] | None:
 
 
 def _one_kind(sheet: Sheet, columns: dict[str, int]) -> dict[str, int]:
-    if "time" not in columns or (columns.keys() >= {"interval", "value"} and is_empty(sheet.columns[columns["time"]])):
+    if "time" not in columns or (
+        columns.keys() >= {"interval", "value"} and not is_empty(sheet.columns[columns["value"]])
+    ):
         return {name: i for name, i in columns.items() if name not in TIMES}
     if "value" in columns and not is_empty(sheet.columns[columns["value"]]):
         raise Refusal(

@@ -15,10 +15,10 @@ from coincide.behavior.rows import Rows
 from coincide.behavior.tables import read_table
 from coincide.behavior.times import SECOND, refuse_any, spoken, tick
 from coincide.errors import Refusal, counted
-from coincide.options.behavior import BehaviorOptions
+from coincide.options.behavior import BehaviorOptions, StudyOptions
 
 MOST_INTERVALS = 1_000_000  # in one observation
-MOST_IN_ALL = 200_000_000
+MOST_KEPT, MOST_IN_STUDY = 5_000_000, 200_000_000  # over all behaviors; `ioa` keeps every row, and `study` none
 BATCH = 1 << 19  # intervals held in memory at a time
 
 
@@ -71,7 +71,11 @@ class Comparison:
     def conventions(self) -> list[str]:
         """The rules that the result depends on, as sentences."""
         method, log = self.method, self.content if isinstance(self.content, Log) else None
-        rules = [f"{method.title} is {method.rule}." + ("" if method.is_kappa else " It is not corrected for chance.")]
+        rules = [
+            f"{method.title} is {method.rule}."
+            if method.is_kappa
+            else f"{method.title} agreement is {method.rule}. It is not corrected for chance."
+        ]
         if self.width:
             rules.append(f"{'Units' if method.is_kappa else 'Intervals'} are {spoken(self.width / SECOND)} wide.")
         if log and self.width:
@@ -117,7 +121,7 @@ def prepare(data: Observations, method: Method, options: BehaviorOptions) -> Com
     if data.is_log:
         content, entries = read_log(data, options, notes), None
         if method.from_log == "interval":
-            _check_intervals(data, content, width, options.method)
+            _check_intervals(data, content, width, options)
     else:
         content, entries = read_table(data, method, notes)
     tolerance, rest = divmod(window or 0, width or SECOND) if method.is_kappa else (0, 0)
@@ -126,9 +130,11 @@ def prepare(data: Observations, method: Method, options: BehaviorOptions) -> Com
     return Comparison(data, method, content, entries, width, window, tolerance, notes)
 
 
-def _check_intervals(data: Observations, log: Log, width: int | None, method: str | None) -> None:
+def _check_intervals(data: Observations, log: Log, width: int | None, options: BehaviorOptions) -> None:
     if width is None:
-        raise Refusal(f"{method} compares intervals. Give their width with --bin, such as --bin 10 for 10 seconds.")
+        raise Refusal(
+            f"{options.method} compares intervals. Give their width with --bin, such as --bin 10 for 10 seconds."
+        )
     remedy = "Give --duration, in seconds or m:ss, or a duration column. Empty intervals at the end count too."
     if log.size and not log.length.any():
         raise Refusal(f"Intervals cannot be counted without the length of the observation. {remedy}")
@@ -138,7 +144,7 @@ def _check_intervals(data: Observations, log: Log, width: int | None, method: st
     number = log.n_intervals(width)
     for found, most, where in (
         (number.max(initial=0), MOST_INTERVALS, "one observation"),
-        (number.sum(), MOST_IN_ALL, "all"),
+        (number.sum(), MOST_IN_STUDY if isinstance(options, StudyOptions) else MOST_KEPT, "all"),
     ):
         if found > most:
             raise Refusal(

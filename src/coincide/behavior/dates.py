@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 
 from coincide.errors import Refusal, listed, quoted
 
@@ -27,8 +27,15 @@ def read_dates(texts: Sequence[str], order: str | None = None) -> list[date]:
     return whole[0]
 
 
+def without_time(text: str) -> str:
+    """A date without the time of day that may follow it."""
+    return re.split(r"[ T]\d\d?:\d\d", text)[0]
+
+
 def _date(text: str, order: str) -> date | None:
-    text = re.split(r"[ T]\d\d?:\d\d", text)[0]
+    if re.fullmatch(r"[3-6]\d{4}(\.\d+)?", text, re.ASCII):  # a spreadsheet's day number
+        return date(1899, 12, 30) + timedelta(int(float(text)))
+    text = without_time(text)
     numbers = re.findall(r"\d+", re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text))
     named = [str(MONTHS.index(word[:3]) + 1) for word in re.findall(r"[a-z]+", text.lower()) if word[:3] in MONTHS]
     if len(numbers) + len(named) != 3 or len(named) > 1:

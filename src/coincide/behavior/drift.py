@@ -34,9 +34,8 @@ class Trend:
     shared_with: list[str]
 
 
-def trends(results: pl.DataFrame, method: Method) -> tuple[list[Trend], list[str]]:
+def trends(results: pl.DataFrame, checks: pl.DataFrame, method: Method) -> tuple[list[Trend], list[str]]:
     """Every observer who has a result, those to review first, and notes."""
-    checks, dated = checks_over_time(results)
     if checks.is_empty():
         return [], []
     lines = _lines(checks)
@@ -59,29 +58,29 @@ def trends(results: pl.DataFrame, method: Method) -> tuple[list[Trend], list[str
         for row in table.to_dicts()
     ]
     notes = []
-    if not dated and lines["testable"].any():
+    if checks["time"].dtype != pl.Date and lines["testable"].any():
         notes.append("Not every observation has a date, so trends follow the order of each client's observations.")
     return sorted(found, key=lambda trend: (not trend.review, natural(trend.observer))), notes
 
 
-def checks_over_time(results: pl.DataFrame) -> tuple[pl.DataFrame, bool]:
+def checks_over_time(results: pl.DataFrame) -> pl.DataFrame:
     """A row per observer and checked observation, with the mean over its behaviors, which are not independent.
 
-    `time` is the day if every check is dated, which the second value says; otherwise the place in the client's series.
+    `time` is the date if every check has one, and otherwise the place in the client's series.
     """
     session = pl.struct("client", "phase", "observation")
     results = results.with_row_index("check").with_columns(pl.min("check").over(session))
     results = results.with_columns(place=pl.col("check").rank("dense").over("client")).drop_nulls("estimate")
-    dated = not results["date"].has_nulls()
-    time = (pl.col("date").cast(pl.Int32) if dated else pl.col("place")).cast(pl.Float64)
+    time = "place" if results["date"].has_nulls() else "date"
     both = pl.concat(results.select("check", "estimate", time=time, observer=side) for side in ("first", "second"))
-    return both.group_by("observer", "check", maintain_order=True).agg(pl.first("time"), pl.mean("estimate")), dated
+    return both.group_by("observer", "check", maintain_order=True).agg(pl.first("time"), pl.mean("estimate"))
 
 
 def _lines(checks: pl.DataFrame) -> pl.DataFrame:
     """Least squares for each observer. `t` is the slope over its standard error, with `df` degrees of freedom."""
     x, y = (pl.col(name) - pl.mean(name) for name in ("time", "estimate"))
     slope = (x * y).sum() / (x * x).sum()
+    checks = checks.with_columns(pl.col("time").to_physical().cast(pl.Float64))
     lines = checks.group_by("observer", maintain_order=True).agg(
         n_checks=pl.len(),
         mean=pl.mean("estimate"),

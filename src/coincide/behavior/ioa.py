@@ -62,12 +62,12 @@ class IOAResult(Outcome):
     worksheet: Result[Any] | None = None
     working: IOAWorking = field(metadata=HIDDEN)
     log: Log | None = field(metadata=HIDDEN)
-    data: Observations = field(metadata=HIDDEN)
+    arranged: Observations = field(metadata=HIDDEN)
     options: IOAOptions = field(metadata=HIDDEN)
 
     def table(self) -> pl.DataFrame:
         """The data that were used, as one plain table. With `options`, `ioa` reads it back to the same numbers."""
-        table = plain_table(self.data, self.options.pseudonymize)
+        table = plain_table(self.arranged, self.options.pseudonymize)
         return table.filter(behavior=self.group) if self.group else table
 
     def to_dict(self) -> dict[str, Any]:
@@ -100,7 +100,7 @@ class IOAResults(Results[IOAResult]):
 
     def table(self) -> pl.DataFrame:
         """The data that were used, as one plain table. With `options`, `ioa` reads it back to the same numbers."""
-        return plain_table(self.each[0].data, self.options.pseudonymize)
+        return plain_table(self.each[0].arranged, self.options.pseudonymize)
 
 
 def compute_ioa(source: Source, options: IOAOptions, coefficient: Coefficient) -> IOAResult | IOAResults:
@@ -157,7 +157,10 @@ def _result(comparison: Comparison, pair: int, options: IOAOptions) -> IOAResult
     notes = list(comparison.notes)
     if working.totals == [0, 0] and method.counts_misses:
         notes.append("Neither observer recorded this behavior.")
-    elif working.n_both_zero and method.amount != "mark" and method.from_log != "total":
+    elif log and working.totals and 0 in working.totals and method.counts_misses and not rows.undefined:
+        quiet = observers[working.totals.index(0)]
+        notes.append(f"{quiet} recorded none of this behavior. The result assumes that they were watching for it.")
+    if any(working.totals or ()) and working.n_both_zero and method.amount != "mark" and method.from_log != "total":
         notes.append(
             f"Both observers have 0 in {working.n_both_zero:,} of {counted(len(rows.pair), working.unit)}, "
             "which counts as full agreement."
@@ -183,7 +186,7 @@ def _result(comparison: Comparison, pair: int, options: IOAOptions) -> IOAResult
         skipped=named.entries.skipped,
         working=working,
         log=log,
-        data=data,
+        arranged=data,
         options=options.for_table(),
     )
 

@@ -18,6 +18,12 @@ def read_log(data: Observations, options: BehaviorOptions, notes: list[str]) -> 
     times, stops = named.numbers("time"), named.numbers("stop")
     _refuse(named, used & np.isnan(times) & ~np.isnan(stops), "An episode has a stop but no start", "Fill it in.")
     _refuse(named, used & (stops < times), "An episode's stop is before its start", "Correct the times.")
+    _refuse(
+        named,
+        _lost_times(data, used & np.isnan(times), used & ~np.isnan(times)),
+        "An event's time is blank",
+        "Fill it in, or delete the row. A row with no time is only for an observer who saw none of the behavior.",
+    )
     entry = np.flatnonzero(used & ~np.isnan(times))
     pair, start, stop = data.pair[entry], ticks(times[entry]), ticks(np.fmax(times, stops)[entry])
     if (np.abs(times[entry] * SECOND - start) > 0.01).any():
@@ -57,6 +63,13 @@ def read_log(data: Observations, options: BehaviorOptions, notes: list[str]) -> 
     return Log(events.where(kept & (group % 2 == 0)), events.where(kept & (group % 2 == 1)), length, lasting)
 
 
+def _lost_times(data: Observations, blank: Flags, timed: Flags) -> Flags:
+    """A row with no time beside others that have one, unless every record has such a row to announce it."""
+    record = (2 * data.cell + data.side).clip(0)
+    has_blank, has_events = (np.bincount(record, flags) > 0 for flags in (blank, timed))
+    return np.asarray(blank & has_events[record] & (~has_blank & has_events).any())
+
+
 def _flagged(entries: Ints, like: Flags) -> Flags:
     flags = np.zeros_like(like)
     flags[entries] = True
@@ -66,7 +79,8 @@ def _flagged(entries: Ints, like: Flags) -> Flags:
 def _refuse(named: Named, wrong: Flags, why: str, remedy: str) -> None:
     def place(i: int) -> Place:
         times = [named.numbers(column)[i] for column in ("time", "stop")]
-        return named.place(i, " to ".join(spoken(time) for time in times if not np.isnan(time)), "observer", "behavior")
+        span = " to ".join(spoken(time) for time in times if not np.isnan(time))
+        return named.place(i, span or "blank", "observer", "behavior")
 
     refuse_any(wrong, why + ":", place, remedy)
 

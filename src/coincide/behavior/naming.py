@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from unicodedata import normalize
 
 import numpy as np
 import polars as pl
@@ -75,6 +76,10 @@ def code_entries(entries: Entries, pseudonymize: bool) -> Named:
                 notes.append(f"In the {column} column, spellings that differ in case or spaces were taken as one.")
             elif merged:
                 notes += [f"Took {listed(spellings)} as one {column}." for spellings in merged[:5]]
+    for column in ("client", "phase", "condition", "observer", "behavior"):
+        for alike in _look_alike(names[column][:-1]):
+            which = "Some names" if pseudonymize else listed(alike)
+            notes.append(f"{which} look alike, and were kept apart. If they are one {column}, spell them the same.")
     if not pseudonymize:
         return Named(entries, codes, names, notes, names)
     hidden = {column: [*pseudonyms(names[column][:-1], column[0].upper()), ""] for column in ("client", "observer")}
@@ -84,6 +89,14 @@ def code_entries(entries: Entries, pseudonymize: bool) -> Named:
         skipped=[SetAside(f"File {i}", each.reason) for i, each in enumerate(entries.skipped, len(entries.files) + 1)],
     )
     return Named(entries, codes, names | hidden, notes, names)
+
+
+def _look_alike(names: Sequence[str]) -> list[list[str]]:
+    """As 'self-injury', 'self injury' and 'self injury.' do."""
+    groups: dict[str, list[str]] = {}
+    for name in names:
+        groups.setdefault(re.sub(r"[-_ ](?=\w)|[.,;:]+$", "", key(normalize("NFKC", name))), []).append(name)
+    return [group for group in groups.values() if len(group) > 1][:5]
 
 
 def pseudonyms(names: Sequence[str], prefix: str) -> list[str]:

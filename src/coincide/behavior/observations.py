@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from coincide.arrays import Flags, Ints
-from coincide.behavior.dates import read_dates
+from coincide.behavior.dates import read_dates, without_time
 from coincide.behavior.naming import Named, only_numbers, ranks
 from coincide.behavior.times import refuse_any
 from coincide.data.coding import combine
@@ -216,9 +216,11 @@ def _stated(named: Named, column: str, group: Ints, size: int) -> Ints:
 def _dates(named: Named, occasion: Ints, size: int, options: BehaviorOptions) -> pl.Series:
     """The earlier observer's date, since the other may have scored a video later."""
     codes, texts = named.codes["date"], named.names["date"][:-1]
-    if not texts or not isinstance(options, StudyOptions):
+    if not texts:
         return pl.Series([None] * size, dtype=pl.Date)
-    days = pl.Series([*read_dates(texts, options.dates), None], dtype=pl.Date).gather(codes)
+    # One observation needs no order, so its dates need only be the same.
+    read = read_dates(texts, options.dates) if isinstance(options, StudyOptions) else map(without_time, texts)
+    days = pl.Series([*read, None]).gather(codes)
     frame = pl.DataFrame({"occasion": occasion, "observer": named.codes["observer"], "date": days}).with_row_index()
     spans = frame.group_by("occasion", "observer").agg(pl.first("index"), low=pl.min("date"), high=pl.max("date"))
     split = spans.filter(pl.col("low") != pl.col("high")).sort("index")

@@ -1,6 +1,7 @@
 """Any mix of tables and exports as one table of entries, under the standard column names."""
 
 import os
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -19,6 +20,7 @@ from coincide.data.sheet import Sheet, read_sheet
 from coincide.errors import Refusal, counted, listed, quoted
 from coincide.options.behavior import BehaviorOptions, IOAOptions
 
+_HEADINGS = re.compile(rb"(observer|behaviou?r|interval|trial)\W?[,;\t]", re.IGNORECASE)  # meant as data
 STUDY_COLUMNS = (
     "A study's table has the columns client, behavior, phase, observation and observer, and then either "
     "interval and value, or time, stop and duration."
@@ -100,7 +102,7 @@ def _sheet(source: Source, options: BehaviorOptions, found: bool) -> Sheet:
     try:
         return read_sheet(source, options.sheet, getattr(options, "no_header", False))
     except Refusal:
-        if found and isinstance(source, Upload) and b"observer" not in source.content[:2000].lower():
+        if found and isinstance(source, Upload) and not _HEADINGS.search(source.content[:2000]):
             raise Unrecognized("") from None
         raise
 

@@ -8,12 +8,12 @@ import polars as pl
 
 from coincide.behavior.checklist import Check, checklist
 from coincide.behavior.compare import Comparison, prepare
-from coincide.behavior.drift import Trend, trends
+from coincide.behavior.drift import Trend, checks_over_time, trends
 from coincide.behavior.methods import METHODS, score
 from coincide.behavior.naming import code_entries
 from coincide.behavior.observations import Observations, arrange
 from coincide.behavior.plain import plain_table
-from coincide.behavior.reading import SetAside, read_entries
+from coincide.behavior.reading import STUDY_COLUMNS, SetAside, read_entries
 from coincide.behavior.times import SECOND
 from coincide.data.dataset import Source
 from coincide.errors import Refusal, counted
@@ -49,6 +49,7 @@ class Group:
 class Study(Outcome):
     """`observations` has a row per observation and behavior, in order, with both observers and their `estimate`.
 
+    `checks` has a row per observer and checked observation: the points that the `observers` trends go through.
     `unpaired` lists the files with no second observer, and `skipped` those that were not used at all.
     """
 
@@ -70,12 +71,13 @@ class Study(Outcome):
     unpaired: list[str]
     skipped: list[SetAside]
     observations: pl.DataFrame = field(metadata=HIDDEN)
-    data: Observations = field(metadata=HIDDEN)
+    checks: pl.DataFrame = field(metadata=HIDDEN)
+    arranged: Observations = field(metadata=HIDDEN)
     options: StudyOptions = field(metadata=HIDDEN)
 
     def table(self) -> pl.DataFrame:
         """The data that were used, as one plain table. With `options`, `study` reads it back to the same numbers."""
-        return plain_table(self.data, self.options.pseudonymize)
+        return plain_table(self.arranged, self.options.pseudonymize)
 
     def to_frame(self) -> pl.DataFrame:
         """A Polars frame with a row per client, behavior and phase."""
@@ -97,9 +99,12 @@ def compute_study(source: Source, options: StudyOptions) -> Study:
         raise Refusal(
             "A study needs a column called observation (or session). For one observation, use 'coincide ioa'."
         )
+    if len(data.named.names["observer"]) == 1:
+        raise Refusal(f"The table has no column called observer. {STUDY_COLUMNS}")
     comparison = prepare(data, method, options)
     results = _results(comparison)
-    observers, on_time = trends(results, method)
+    checks = checks_over_time(results)
+    observers, on_time = trends(results, checks, method)
     return Study(
         method=method.name,
         coefficient=method.title,
@@ -112,13 +117,14 @@ def compute_study(source: Source, options: StudyOptions) -> Study:
         checklist=checklist(results, options),
         observers=observers,
         conventions=[*comparison.conventions(), "Each observation has its own result, and equal weight in the mean."],
-        notes=[*comparison.notes, *_notes(results), *on_time],
+        notes=[*comparison.notes, *_notes(results, method.counts_misses), *on_time],
         n_files=len(entries.files),
         formats=entries.formats,
         unpaired=_unpaired(data),
         skipped=entries.skipped,
         observations=results.drop("order", *AMOUNTS),
-        data=data,
+        checks=checks,
+        arranged=data,
         options=options.for_table(),
     )
 
@@ -167,14 +173,17 @@ def _summary(results: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _notes(results: pl.DataFrame) -> list[str]:
+def _notes(results: pl.DataFrame, by_amount: bool) -> list[str]:
     notes = []
     if not results["second"].count():
         notes.append("No observation has a second observer. Two records pair if client, phase and observation match.")
     if undefined := results["undefined"].count():
         notes.append(f"{counted(undefined, 'undefined result')}: counted as checked, and left out of means and ranges.")
-    if empty := results.filter(pl.col("estimate") == 100, either=0).height:
+    if by_amount and (empty := results.filter(pl.col("estimate") == 100, either=0).height):
         notes.append(f"{counted(empty, 'result')} of 100% where neither observer recorded the behavior.")
+    one_sided = pl.max_horizontal("only_first", "only_second") == pl.col("either")
+    if by_amount and (lone := results.filter(one_sided, pl.col("either") > 0).height):
+        notes.append(f"{counted(lone, 'result')} where only one observer recorded the behavior. Did both watch for it?")
     runs = results.group_by("client", "behavior").agg(more=pl.col("phase").rle_id().max() >= pl.n_unique("phase"))
     if runs["more"].any():
         notes.append(

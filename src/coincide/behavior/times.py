@@ -56,7 +56,7 @@ def read_times(column: pl.Series, place: Callable[[int, str], Place], delimiter:
         filled & ~((times >= 0) & (times <= MOST_SECONDS)),
         f"A time must be seconds, m:ss or h:mm:ss, not negative and at most {MOST_SECONDS:,} seconds:",
         lambda i: place(i, quoted(column[i])),
-        "Count from the start of the observation; nothing can happen before 0.",
+        "Correct these cells. Times count from the start of the observation.",
     )
     return times
 

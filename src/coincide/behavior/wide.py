@@ -32,6 +32,8 @@ def read_wide(source: Source, options: BehaviorOptions) -> tuple[pl.DataFrame, l
             return _with_context(source, options)
         if meaning(source.header[0]) in ("interval", "time"):
             given["id"] = source.header[0]
+        elif names_intervals(source) and not words.names_units(source.header[0]):
+            given["id"] = next(header for header in source.header if meaning(header) == "interval")
     if isinstance(source, Sheet) and given.get("id") and len(source.header) == 3:
         # Two columns beside the identifier are the observers, even if they hold times or share no label.
         others = [name for i, name in enumerate(source.header) if i != source.find(given["id"], "--id")]

@@ -88,7 +88,9 @@ class BehaviorOptions(Options):
         kinds.NAMES, "reading", "Observers", "The pair to compare, where an observation has more than two observers."
     )
     sheet: str | None = option(kinds.NAME, "reading", "Sheet", "The sheet of a workbook.")
-    digits: int = option(kinds.whole(0, 15), "output", "Decimals", "Decimals to show in a percentage.", default=1)
+    digits: int = option(
+        kinds.whole(0, 13), "output", "Decimals", "Decimals in a percentage; a coefficient gets two more.", default=1
+    )
 
     def __post_init__(self) -> None:
         if self.method is None:

@@ -4,9 +4,13 @@ from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
+from coincide.behavior.ioa import IOAResult, IOAResults
+from coincide.behavior.study import Study
 from coincide.report.agreement import AgreementSheet
 from coincide.report.document import Document
+from coincide.report.ioa import one_behavior, several_behaviors
 from coincide.report.outline import outline
+from coincide.report.study import study_document
 from coincide.results import Outcome, Result, Working
 from coincide.worksheets.agreement import AgreementWorking
 
@@ -33,3 +37,6 @@ def by_working(working: Working, result: Result[Any], *, report: bool) -> Docume
 
 document.register(Result, lambda result, *, report: by_working(result.working, result, report=report))
 by_working.register(AgreementWorking, lambda _, result, *, report: outline(AgreementSheet(result, report)))
+document.register(IOAResult, one_behavior)
+document.register(IOAResults, several_behaviors)
+document.register(Study, study_document)

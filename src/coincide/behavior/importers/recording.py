@@ -45,6 +45,8 @@ class Recording:
         cls, program: str, events: Sequence[Event], notes: Sequence[str] = (), video: str = "", **facts: object
     ) -> "Recording":
         """One observer's events. Blank facts are dropped, and an empty record keeps a row to show who watched."""
+        seen = {event.behavior for event in events if event.time is not None}
+        events = [event for event in events if event.time is not None or event.row or event.behavior not in seen]
         columns = dict(zip(SCHEMA, zip(*events or [Event(None)], strict=True), strict=True))
         stated = {
             name: value if isinstance(value, float) else tidy(str(value)) for name, value in facts.items() if value
