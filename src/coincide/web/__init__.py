@@ -1,0 +1,1 @@
+"""The page: a thin shell over the table of commands, served to the user's own browser."""

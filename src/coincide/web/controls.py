@@ -1,0 +1,83 @@
+"""A declared option as a form control, with its choices in the page's words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from coincide.api import Command
+from coincide.behavior.methods import METHODS
+from coincide.options.base import Option, declared
+from coincide.web.submission import OWN_MATRIX
+from coincide.web.wording import caption, in_page_words
+
+_HELP_LISTS_CHOICES = ("layout", "method", "weights")  # after a colon; the control lists them itself
+_ALWAYS_ON = ("diagnostics",)  # the page shows the whole report
+_UNCHOSEN = {
+    "layout": "The usual one, and ask if in doubt",
+    "weights": "Not declared: exact matches only",
+    "level": "Not declared: nominal",
+    "compare": "None",
+}
+_HINTS = {
+    "A,B,C": "Separate them with commas.",
+    "1,2,3": "Separate the numbers with commas.",
+    "NAME=NUMBER": "Write the name, an equals sign and the amount.",
+}
+
+
+class Choice(NamedTuple):
+    """`detail` is shown while the choice is selected."""
+
+    value: str
+    caption: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Control:
+    """What the templates need to draw one field. `suggests` names the list that the data fill for it."""
+
+    name: str
+    label: str
+    help: str = ""
+    widget: Literal["text", "lines", "date", "checkbox", "select"] = "text"
+    value: str | bool = ""
+    choices: tuple[Choice, ...] = ()
+    topic: str = ""
+    suggests: str = ""
+    takes_matrix: bool = False
+
+
+def controls(entry: Command, values: Mapping[str, str | bool]) -> dict[str, Control]:
+    """A control for each option that the page offers."""
+    known = declared(entry.options)
+    offered = [each for each in known.values() if each.kind.shape != "path" and each.name not in _ALWAYS_ON]
+    return {each.name: _control(each, known, values) for each in offered}
+
+
+def _control(option: Option, known: Mapping[str, Option], values: Mapping[str, str | bool]) -> Control:
+    kind, name = option.kind, option.name
+    text = option.help.partition(":")[0] + "." if name in _HELP_LISTS_CHOICES else option.help
+    text = in_page_words(text[0].upper() + text[1:], known)
+    default = "" if option.default in (None, (), False) else str(option.default)
+    choices = [_choice(option, value) for value in kind.choices]
+    if choices and not default:
+        choices.insert(0, Choice("", _UNCHOSEN.get(name, "Choose…")))
+    if kind.shape == "matrix":
+        choices.append(Choice(OWN_MATRIX, "A matrix of my own"))
+    return Control(
+        name,
+        option.label,
+        f"{text} {_HINTS.get(kind.metavar, '')}".strip(),
+        "select" if choices else "checkbox" if kind.shape == "flag" else "text",
+        values.get(name, default),
+        tuple(choices),
+        "grouping" if name in ("by", "cluster") else option.topic,
+        "columns" if kind.metavar == "COLUMN" else name if name in ("observers", "sheet") else "",
+        kind.shape == "matrix",
+    )
+
+
+def _choice(option: Option, value: str) -> Choice:
+    rule = METHODS[value].rule if option.name == "method" and value in METHODS else ""
+    return Choice(value, caption(option, value), rule and f"{rule[0].upper()}{rule[1:]}.")

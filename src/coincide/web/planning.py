@@ -1,0 +1,125 @@
+"""A plan as a form, and the form as a plan."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from coincide.api import COMMANDS
+from coincide.data.dataset import Upload
+from coincide.data.square import read_square
+from coincide.options.base import declared
+from coincide.record import GATES, PLANNED, Field, Plan, PlanRefusal, plan_fields
+from coincide.record.fields import USUAL_GATES
+from coincide.web.controls import Control, controls
+from coincide.web.replies import Reply, answered
+from coincide.web.submission import OWN_MATRIX, File, Submission
+from coincide.web.templating import fill
+from coincide.web.wording import in_page_words
+
+_NOT_PLANNED = ("pseudonymize",)  # chosen for each report
+
+
+def gate_title(gate: str) -> str:
+    """As in 'Clinical measurement'."""
+    return gate.replace("-", " ").capitalize()
+
+
+def plan_controls(command: str) -> dict[str, list[Control]]:
+    """A control for each field, by table. The browser adds one for each category's definition."""
+    fields = plan_fields(command)
+    tables = {
+        table: [_control(field, command) for field in fields if field.table == table and field.kind != "gates"]
+        for table in ("design", "confirm", "review")
+    }
+    gates = [Control(f"gates.{gate}", gate_title(gate), "", "checkbox", gate in USUAL_GATES) for gate in GATES]
+    return tables | {"gates": gates}
+
+
+def _control(field: Field, command: str) -> Control:
+    widget: Any = {"flag": "checkbox", "text": "lines"}.get(field.kind, "text")
+    return Control(field.path, field.label, _reworded(field.help, command), widget)
+
+
+def _reworded(text: str, command: str) -> str:
+    """A plan's file spells an option by its bare name."""
+    known = declared(COMMANDS[command].options) if command in COMMANDS else {}
+    text = re.sub(r"\bset (\w+) in the analysis", r"set --\1", text).replace("with incomplete", "with --incomplete")
+    return in_page_words(text, known)
+
+
+def draft(submission: Submission, earlier: Plan | None = None) -> dict[str, Any]:
+    """The tables of the plan on the page. What an earlier plan holds that the page has no control for is kept."""
+    offered = controls(submission.entry, {})
+    analysis = {name: value for name, value in (earlier.analysis if earlier else {}).items() if name not in offered}
+    analysis |= {name: _written_out(name, value) for name, value in submission.given().items()}
+    tables: dict[str, Any] = {name: {} for name in ("design", "definitions", "confirm", "review", "gates")}
+    if earlier and not earlier.categories:
+        tables["definitions"] |= earlier.definitions
+    for path, value in submission.plan.items():
+        table, _, name = path.partition(".")
+        tables.setdefault(table, {})[name] = value
+    tables["review"]["gates"] = [gate for gate, chosen in tables.pop("gates").items() if chosen]
+    if earlier and set(tables["review"]["gates"]) == set(earlier.review.gates):
+        tables["review"]["gates"] = earlier.review.gates
+    analysis = {name: value for name, value in analysis.items() if name not in _NOT_PLANNED}
+    return tables | {"analysis": analysis | {"command": submission.command}}
+
+
+def _written_out(name: str, value: Any) -> Any:
+    if not isinstance(value, Upload):
+        return value
+    values, labels = read_square(value, f"--{name}")
+    return ([labels] if labels else []) + values.tolist()
+
+
+def form_values(plan: Plan) -> dict[str, Any]:
+    """What the page's controls hold for this plan: the reverse of `draft`."""
+    offered, matrix = controls(COMMANDS[plan.command], {}), None
+    options = {name: control.value for name, control in offered.items() if name not in _NOT_PLANNED}
+    for name, value in (plan.analysis | {"categories": plan.categories}).items():
+        if name in options and offered[name].takes_matrix and isinstance(value, list):
+            options[name], matrix = OWN_MATRIX, File("the plan's matrix", _delimited(value).encode())
+        elif name in options:
+            options[name] = _typed(value)
+    fields = {each.name: each.value for table in plan_controls(plan.command).values() for each in table}
+    for table, values in plan.to_dict().items():
+        fields |= {f"{table}.{name}": _typed(value) for name, value in values.items() if table != "analysis"}
+    fields |= {f"gates.{gate}": gate in plan.review.gates for gate in GATES}
+    return {"options": options, "plan": fields, "matrix": matrix}
+
+
+def _typed(value: Any) -> str | bool:
+    if isinstance(value, Mapping):
+        value = [f"{name}={amount}" for name, amount in value.items()]
+    return _delimited([value]) if isinstance(value, list) else value if isinstance(value, bool) else str(value)
+
+
+def _delimited(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue().rstrip()
+
+
+def refused_plan(refusal: PlanRefusal, command: str) -> Reply:
+    """Each fault under its field's label, with the name of the control to mark."""
+    entry = COMMANDS.get(command)
+    fields = {field.path: field for field in plan_fields(command)} if entry and command in PLANNED else {}
+    labels = {f"analysis.{name}": each.label for name, each in declared(entry.options).items()} if entry else {}
+    faults = []
+    for fault in refusal.faults:
+        table, _, name = fault.field.partition(".")
+        control = name if table == "analysis" else fault.field
+        message = re.sub(r"^(is blank|is not confirmed)\..*", r"\1.", fault.message, flags=re.DOTALL)
+        if fault.field == "definitions":
+            control, text = "categories", "List at least two categories, and define each."
+        elif table == "definitions":
+            text = f"The definition of “{name}” {message}"
+        elif fault.field in fields:
+            text = f"“{fields[fault.field].label}” {_reworded(message, command)}"
+        else:
+            text = f"“{labels[fault.field]}” {message.removeprefix(name).strip()}" if fault.field in labels else message
+        faults.append((control, text))
+    problem = {"html": fill("faults", faults=faults), "places": [], "controls": [name for name, _ in faults]}
+    return answered(problem=problem)._replace(status_code=422)

@@ -1,0 +1,31 @@
+// Reading and setting the named controls inside some elements.
+
+const named = (scopes) => scopes.flatMap((scope) => [...scope.querySelectorAll("[name]")]);
+
+export function valuesOf(...scopes) {
+  const chosen = named(scopes).filter((control) => control.type !== "radio" || control.checked);
+  return Object.fromEntries(chosen.map((each) => [each.name, each.type === "checkbox" ? each.checked : each.value]));
+}
+
+export function setValues(values, ...scopes) {
+  for (const control of named(scopes).filter((each) => Object.hasOwn(values, each.name))) {
+    const value = values[control.name];
+    if (control.type === "checkbox") control.checked = Boolean(value);
+    else if (control.type === "radio") control.checked = control.value === value;
+    else control.value = value;
+  }
+}
+
+// Beside each menu, the explanation of the choice that is selected.
+export function explainChoices(scope) {
+  for (const menu of scope.querySelectorAll("select")) {
+    const detail = menu.parentElement.querySelector(".detail");
+    if (detail) detail.textContent = menu.selectedOptions[0]?.dataset.detail ?? "";
+  }
+}
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}

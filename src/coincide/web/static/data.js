@@ -1,0 +1,86 @@
+// The three ways to bring data (paste, file, table), kept in step with one another.
+
+import { element } from "./controls.js";
+import { Grid } from "./grid.js";
+import { encoded, onDrop } from "./server.js";
+
+const byId = (id) => document.getElementById(id);
+const MOST_NAMED = 6;
+
+export class DataEntry {
+  // `state` holds `text` and `files`; files, if any, are the data. `onChange` hears how they changed.
+  constructor(state, onChange, onFailure) {
+    Object.assign(this, { state, onChange, onFailure, text: byId("text"), picker: byId("files") });
+    this.grid = new Grid(byId("grid"), (text) => this.#set({ text, files: [] }, "cell"));
+    this.text.value = state.text;
+    this.text.addEventListener("input", () => this.#set({ text: this.text.value }, "text"));
+    for (const picker of [this.picker, byId("folder")].filter(Boolean)) {
+      picker.addEventListener("change", async () => {
+        await this.#take([...picker.files]);
+        picker.value = "";
+      });
+    }
+    byId("choose-folder")?.addEventListener("click", () => byId("folder").click());
+    byId("chosen").querySelector("button").addEventListener("click", () => {
+      this.#set({ files: [] }, "files");
+      this.picker.focus();
+    });
+    onDrop((files) => this.text.offsetParent && this.#take(files));
+    this.#showFiles();
+    this.show({});
+  }
+
+  get isEmpty() {
+    return !this.state.files.length && !this.state.text.trim();
+  }
+
+  // Show the server's reading of the cells.
+  show({ table }) {
+    const { root } = this.grid;
+    root.hidden = !table && !this.isEmpty;
+    root.inert = false;
+    root.querySelector("h3").textContent = table ? "Your table" : "Or type into the table";
+    this.grid.show(table ?? { rows: [JSON.parse(root.dataset.header)] });
+  }
+
+  offerNames({ columns = [], sheet = [] }) {
+    for (const [list, names] of Object.entries({ columns, sheet })) {
+      byId(`known-${list}`).replaceChildren(...names.map((value) => element("option", { value })));
+    }
+  }
+
+  async #take(chosen) {
+    const files = chosen.filter((file) => !/^[.~]/.test(file.name));
+    if (!files.length) return;
+    try {
+      if (files.length > 1 && !this.picker.multiple) throw new Error("This worksheet reads one file at a time.");
+      if (files.reduce((bytes, file) => bytes + file.size, 0) > Number(this.picker.dataset.most)) {
+        throw new Error(this.picker.dataset.tooLarge);
+      }
+      const added = await Promise.all(files.map(encoded));
+      const isOther = (old) => this.picker.multiple && !added.some(({ name }) => name === old.name);
+      this.#set({ files: [...this.state.files.filter(isOther), ...added] }, "files");
+    } catch (error) {
+      this.onFailure(error.message);
+    }
+  }
+
+  #set(changes, how) {
+    const filesChanged = how === "files" || this.state.files.length > 0;
+    Object.assign(this.state, changes);
+    if (how === "cell") this.text.value = changes.text;
+    this.#showFiles();
+    this.onChange({ keepTable: how === "cell", filesChanged });
+  }
+
+  #showFiles() {
+    const names = this.state.files.map(({ name }) => name);
+    const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
+    const instead = this.state.text.trim() ? ", in place of the pasted table" : "";
+    const chosen = byId("chosen");
+    chosen.hidden = !names.length;
+    chosen.querySelector("p").textContent = `Using ${names.slice(0, MOST_NAMED).join(", ")}${more}${instead}`;
+    chosen.querySelector("button").textContent = names.length > 1 ? `Remove all ${names.length} files` : "Remove the file";
+    this.text.disabled = names.length > 0;
+  }
+}

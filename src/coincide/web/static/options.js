@@ -1,0 +1,65 @@
+// The worksheet's option controls, and the aids that the data fill in: column picks and category lists.
+
+import { element, explainChoices, setValues, valuesOf } from "./controls.js";
+import { joined, split } from "./delimited.js";
+import { form, state } from "./state.js";
+
+const groups = [...form.querySelectorAll("[data-options]")];
+const picks = document.getElementById("observer-picks");
+const MOST_PICKS = 30;
+
+const control = (name) => document.getElementById(`option-${name}`);
+const listIn = (box) => split(box.value, ",")[0].map((name) => name.trim()).filter(Boolean);
+
+function enter(box, names) {
+  box.value = joined(names, ",");
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+export const options = () => valuesOf(...groups);
+
+// A folded group opens when something in it is changed from elsewhere, so that no setting is out of sight.
+export function setOptions(values, { unfold = true } = {}) {
+  const before = options();
+  setValues(values, ...groups);
+  for (const [name, value] of Object.entries(options())) {
+    if (unfold && value !== before[name]) control(name).closest("details")?.setAttribute("open", "");
+  }
+  refreshOptions();
+}
+
+export function refreshOptions() {
+  explainChoices(form);
+  const matrix = document.getElementById("matrix");
+  if (matrix) matrix.hidden = matrix.parentElement.querySelector("select").value !== "own matrix";
+  if (matrix) matrix.querySelector(".help").textContent = state.matrix ? `Using ${state.matrix.name}` : "";
+  for (const pick of picks?.children ?? []) pick.ariaPressed = listIn(control("observers")).includes(pick.textContent);
+}
+
+// A plan fixes every option but the choice of codes for names.
+export function lockOptions(locked) {
+  for (const each of groups.flatMap((group) => [...group.querySelectorAll("input, select, button")])) {
+    each.disabled = locked && each.name !== "pseudonymize";
+  }
+}
+
+export const declaredCategories = () => (control("categories") ? listIn(control("categories")) : []);
+
+export function offerObservers(names) {
+  const buttons = names.map((name) => element("button", { type: "button", disabled: control("observers").disabled }, name));
+  picks?.replaceChildren(...(names.length > MOST_PICKS ? [] : buttons));
+  refreshOptions();
+}
+
+picks?.addEventListener("click", ({ target }) => {
+  if (target === picks) return;
+  const [chosen, name] = [listIn(control("observers")), target.textContent];
+  enter(control("observers"), chosen.includes(name) ? chosen.filter((each) => each !== name) : [...chosen, name]);
+});
+
+form.addEventListener("click", ({ target }) => {
+  const box = control("categories");
+  if (!target.dataset.categories || box.matches(":disabled")) return;
+  if (!box.value.trim()) enter(box, JSON.parse(target.dataset.categories));
+  box.focus();
+});

@@ -1,0 +1,170 @@
+// A worksheet from question to result: what happens when something is entered, calculated or refused.
+
+import { setValues, valuesOf } from "./controls.js";
+import { DataEntry } from "./data.js";
+import { offerObservers, options, refreshOptions, setOptions } from "./options.js";
+import { showFaults } from "./plan.js";
+import { detour, showPhase, step } from "./record.js";
+import { clearResult, hasResult, showResult } from "./result.js";
+import { ask, encoded, problemOf, whileBusy } from "./server.js";
+import { command, form, keep, phase, state, submission } from "./state.js";
+
+const byId = (id) => document.getElementById(id);
+const [trouble, progress] = ["problem", "progress"].map(byId);
+const PAUSE = 300; // ms without typing before the table is read again
+
+const data = byId("sources") && new DataEntry(state, dataChanged, (message) => showProblem(problemOf(message)));
+let version = 0; // of the entries; a reply to an earlier version is dropped
+let refusedAt = -1; // a refused calculation says more than a reading of the same entries
+let tableIsStale = true;
+let timer;
+
+function showProblem(problem) {
+  trouble.innerHTML = problem?.html ?? "";
+  data?.grid.mark(problem?.places ?? []);
+}
+
+async function read() {
+  clearTimeout(timer);
+  timer = undefined;
+  const asked = version;
+  if (!data) return;
+  const reply = data.isEmpty ? {} : await ask("read", submission());
+  if (asked !== version) return;
+  if (tableIsStale) data.show(reply);
+  data.offerNames(reply);
+  offerObservers(reply.columns ?? []);
+  byId("reading").innerHTML = reply.html ?? "";
+  if (refusedAt !== version) showProblem(reply.problem);
+  if (tableIsStale) data.grid.revealMark();
+  tableIsStale &&= !reply.table && !data.isEmpty;
+}
+
+function changed() {
+  version++;
+  keep({ options: options(), calculated: false });
+  if (!state.record && hasResult()) {
+    clearResult();
+    progress.textContent = "Something has changed. Calculate again for the new result.";
+  }
+  clearTimeout(timer);
+  timer = setTimeout(read, PAUSE);
+}
+
+function dataChanged({ keepTable, filesChanged }) {
+  tableIsStale = !keepTable;
+  data.grid.root.inert = tableIsStale; // an edit to the old cells would overwrite the new data
+  if (filesChanged && !state.record) setOptions({ sheet: "" });
+  changed();
+}
+
+function optionChanged(name) {
+  refreshOptions();
+  if (name === "categories") showPhase();
+  if (name === "sheet") tableIsStale = true;
+  changed();
+  if (name === "pseudonymize" && state.hasResult) step("open");
+}
+
+async function quickLook() {
+  const [asked, sent] = [version, submission()];
+  const reply = await ask("result", sent);
+  if (asked !== version) return null;
+  if (reply.problem) return reply.problem;
+  showResult(reply.html, sent, `coincide-${command}-report`);
+  keep({ calculated: true });
+  return null;
+}
+
+async function calculate({ quietly = false } = {}) {
+  if (["planning", "amending"].includes(phase())) {
+    const first = phase() === "planning" ? "Freeze the plan first, or choose “Quick look”." : "Save the amendment first.";
+    showFaults(problemOf(first));
+    return;
+  }
+  clearTimeout(timer);
+  progress.textContent = "Calculating…";
+  const problem = await (state.record ? step("run") : quickLook());
+  progress.textContent = "";
+  refusedAt = problem ? version : -1;
+  showProblem(problem);
+  if (problem) {
+    data?.grid.revealMark();
+    trouble.focus();
+  } else if (!quietly && hasResult()) {
+    byId("result-title").focus();
+    byId("result-step").scrollIntoView();
+  }
+  if (timer || tableIsStale) read();
+}
+
+// A remedy sets options and tries again. Under a frozen plan it starts an amendment instead.
+function remedy(values) {
+  const wasCalculating = refusedAt === version;
+  if (state.record) detour("amending");
+  setOptions(values);
+  Object.keys(values).forEach(optionChanged);
+  showProblem(null);
+  if (state.record) byId("amend-reason").focus();
+  else if (wasCalculating) calculate();
+  else byId("reading").focus();
+}
+
+trouble.addEventListener("click", ({ target: { dataset } }) => {
+  if (dataset.row) data?.grid.reveal(dataset.row - 1, dataset.column - 1)?.focus();
+  else if (dataset.option) remedy({ [dataset.option]: dataset.value });
+  else if ("apply" in dataset) remedy(valuesOf(trouble));
+});
+
+form.addEventListener("input", ({ target }) => {
+  if (target.name === "mode") {
+    keep({ mode: target.value });
+    showFaults(null);
+    showPhase();
+    changed();
+  } else if (target.name && target.closest("[data-options]")) {
+    target.ariaInvalid = null;
+    optionChanged(target.name);
+  }
+});
+
+byId("matrix-file")?.addEventListener("change", async ({ target }) => {
+  try {
+    keep({ matrix: target.files[0] ? await encoded(target.files[0]) : null });
+    optionChanged("matrix");
+  } catch (error) {
+    showProblem(problemOf(error.message));
+  }
+});
+
+// Enter in a box of a remedy or of a record's form presses that form's own button.
+form.addEventListener("keydown", (event) => {
+  const inner = event.key === "Enter" && event.target.matches("input") && event.target.closest(".problem, #review details");
+  if (!inner) return;
+  event.preventDefault();
+  inner.querySelector(".actions button").click();
+});
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  whileBusy(byId("calculate"), calculate);
+});
+
+form.addEventListener("replanned", () => {
+  version++;
+  read();
+});
+
+async function restore() {
+  const fromGuide = Object.fromEntries(new URLSearchParams(location.search));
+  history.replaceState(null, "", location.pathname + location.hash);
+  setOptions({ ...state.options, ...(state.record ? {} : fromGuide) });
+  if (byId("mode")) setValues({ mode: state.mode }, byId("mode"));
+  keep({ options: options() });
+  showPhase();
+  if (state.record) showFaults(await step("open"));
+  if (state.calculated && phase() === "quick") await calculate({ quietly: true });
+  else await read();
+}
+
+restore();

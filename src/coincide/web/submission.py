@@ -1,0 +1,123 @@
+"""What the page sends, and how it becomes a source and options. No part of it is ever taken for a path."""
+
+import contextlib
+import io
+import zipfile
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from coincide.api import COMMANDS, Command
+from coincide.data.dataset import Source, Upload
+from coincide.errors import Refusal, quoted
+from coincide.options.base import declared
+from coincide.web import limits
+
+OWN_MATRIX = "own matrix"  # the choice of weights or level that stands for the uploaded matrix
+PASTED = "pasted table"
+
+
+class File(msgspec.Struct):
+    """An uploaded file. In JSON its content is base64."""
+
+    name: str
+    content: bytes
+
+    def upload(self) -> Upload:
+        """As the readers take it."""
+        return Upload(self.name, self.content)
+
+
+class Submission(msgspec.Struct, forbid_unknown_fields=True):
+    """Everything that one action needs, since the server remembers nothing. `fields` are those of a record's form."""
+
+    command: str = ""
+    options: dict[str, str | bool] = {}
+    text: str = ""
+    files: list[File] = []
+    matrix: File | None = None
+    plan: dict[str, str | bool] = {}
+    record: str = ""
+    fields: dict[str, str | bool] = {}
+
+    @classmethod
+    def of(cls, body: bytes) -> "Submission":
+        """Decode a request."""
+        try:
+            return msgspec.json.decode(body, type=cls)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise Refusal(f"The request is not one that the page sends ({error}). Reload the page.") from None
+
+    @property
+    def entry(self) -> Command:
+        """The command asked for."""
+        if self.command not in COMMANDS:
+            raise Refusal(f"There is no worksheet called {quoted(self.command)}.")
+        return COMMANDS[self.command]
+
+    def uploads(self) -> list[Upload]:
+        """The files, or else the pasted text, if they are within the limits."""
+        found = [file.upload() for file in self.files]
+        if not found and self.text.strip():
+            found = [Upload(PASTED, self.text.encode("utf-8-sig"))]
+        _check_sizes(found)
+        return found
+
+    def source(self) -> Source:
+        """The data as the command takes them."""
+        if self.entry.takes == "nothing":
+            return None
+        found = self.uploads()
+        if not found:
+            raise Refusal("There are no data yet. Paste a table, choose a file, or type into the table.")
+        if len(found) > 1 and self.entry.takes == "file":
+            raise Refusal("This worksheet reads one file. Remove the others.")
+        return found if len(found) > 1 else found[0]
+
+    def given(self) -> dict[str, Any]:
+        """The options that were filled in, with the uploaded matrix in its place."""
+        given: dict[str, Any] = {name: value for name, value in self.options.items() if str(value).strip() and value}
+        for name in [name for name, value in given.items() if value == OWN_MATRIX]:
+            if self.matrix is None:
+                raise Refusal(f"Choose the file that holds your matrix, or another --{name}.")
+            given[name] = self.matrix.upload()
+            _check_sizes([given[name]])
+        check_options(self.entry, given)
+        if given.get("full") and sum(len(each.content) for each in self.uploads()) > limits.MOST_IN_FULL:
+            raise Refusal(
+                f"The page shows tables whole for up to {limits.MOST_IN_FULL >> 10} kB of data. Turn --full off."
+            )
+        return given
+
+
+def check_options(entry: Command, given: Mapping[str, Any]) -> None:
+    """Refuse a path before the option's own reader could look for it, and effort past the page's limit."""
+    for name, option in declared(entry.options).items():
+        value, kind = given.get(name), option.kind
+        if value is None:
+            continue
+        if kind.shape == "path":
+            raise Refusal("The page writes no file on this computer. Use the download buttons.")
+        if kind.shape == "matrix" and isinstance(value, str) and value not in kind.choices:
+            raise Refusal(f"{option.flag} must be one of {', '.join(kind.choices)}, or an uploaded matrix.")
+        if name == "resamples" and option.read(value) > limits.MOST_RESAMPLES:
+            raise Refusal(f"The page draws at most {limits.MOST_RESAMPLES:,} resamples. Give fewer --resamples.")
+
+
+def _check_sizes(files: list[Upload]) -> None:
+    if sum(len(file.content) for file in files) > limits.MOST_BYTES + 3:  # and a byte order mark
+        raise Refusal(limits.TOO_LARGE)
+    if len(files) > limits.MOST_FILES:
+        raise Refusal(f"The page takes up to {limits.MOST_FILES:,} files at a time. Use the command line for more.")
+    if sum(map(_unpacked_size, files)) > limits.MOST_UNPACKED:
+        raise Refusal(
+            f"The workbook unpacks to over {limits.MOST_UNPACKED >> 20} MB, which is the page's limit. "
+            "Save the sheet that you need as CSV."
+        )
+
+
+def _unpacked_size(file: Upload) -> int:
+    with contextlib.suppress(zipfile.BadZipFile, NotImplementedError, ValueError):  # the reader explains these
+        return sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(file.content)).infolist())
+    return 0
