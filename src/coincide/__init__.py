@@ -1,7 +1,11 @@
 """How well do your observers agree? Each function gives one coefficient with its interval and all its working."""
 
+import importlib
+from types import ModuleType
+
 from coincide.api.behavior import ioa, study
 from coincide.api.categories import ac1, alpha, brennan_prediger, cohen, fleiss, percent
+from coincide.api.planning import sample_size
 from coincide.api.scores import ccc, icc
 from coincide.errors import Refusal
 from coincide.results import Result, Results
@@ -21,5 +25,13 @@ __all__ = [
     "icc",
     "ioa",
     "percent",
+    "sample_size",
     "study",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """`coincide.record` is loaded when it is first used."""
+    if name != "record":
+        raise AttributeError(f"module 'coincide' has no attribute {name!r}")
+    return importlib.import_module("coincide.record")

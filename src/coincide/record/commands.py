@@ -1,0 +1,113 @@
+"""The steps of a record on files, shared by Python and the command line."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from coincide.data.dataset import Source
+from coincide.data.square import read_square
+from coincide.record import storage
+from coincide.record.fields import VERIFIER
+from coincide.record.limits import MOST_PLAN_BYTES, MOST_RECORD_BYTES
+from coincide.record.plan_text import read_plan, template
+from coincide.record.record import Record
+from coincide.record.reporting import describe
+from coincide.record.storage import PathLike
+from coincide.record.verification import Verification, verify_content
+from coincide.report import write
+from coincide.results import Outcome
+
+
+def new(command: str, output: PathLike) -> None:
+    """Write the commented plan for a command."""
+    storage.create(output, template(command).encode())
+
+
+def freeze(plan: PathLike, output: PathLike) -> Record:
+    """Check a plan, and start a record with it."""
+    record = Record.freeze(plan_at(plan))
+    storage.create(output, record.to_bytes())
+    return record
+
+
+def load(path: PathLike) -> Record:
+    """The record in a file, if it verifies."""
+    return Record.from_bytes(storage.read(path, MOST_RECORD_BYTES))
+
+
+@contextmanager
+def editing(path: PathLike) -> Iterator[Record]:
+    """The record in a file, locked. What is added to it is saved at the end, unless something is refused."""
+    storage.read(path, 0)  # a mistyped name leaves no lock behind
+    with storage.locked(path) as target:
+        record = load(path)
+        before = record.fingerprint
+        yield record
+        if record.fingerprint != before:
+            storage.replace(target, record.to_bytes())
+
+
+def run(path: PathLike, data: Source, *, reason: str | None = None) -> Outcome:
+    """Compute what was planned, and store the data and the result. Other data on the same record need a reason."""
+    with editing(path) as record:
+        return record.run(data, reason=reason)
+
+
+def correct(
+    path: PathLike,
+    *,
+    unit: object,
+    observer: object = None,
+    value: object,
+    reason: str,
+    source: str,
+    by: str,
+    was: object = None,
+    where: Mapping[str, object] | None = None,
+) -> Outcome:
+    """Change one rating, and keep the old value and both results. See `Record.correct`."""
+    with editing(path) as record:
+        return record.correct(
+            unit=unit, observer=observer, value=value, reason=reason, source=source, by=by, was=was, where=where
+        )
+
+
+def amend(path: PathLike, plan: PathLike, *, reason: str, by: str) -> Outcome | None:
+    """Replace the plan. Gives the new result, or None if there are no data yet or they must be run again."""
+    with editing(path) as record:
+        return record.amend(plan_at(plan), reason=reason, by=by)
+
+
+def sign(
+    path: PathLike, *, by: str, gate: str = VERIFIER, not_applicable: bool = False, note: str | None = None
+) -> Record:
+    """Close a gate: the verifier's, or one of the plan's reviews."""
+    with editing(path) as record:
+        record.sign(by=by, gate=gate, not_applicable=not_applicable, note=note)
+        return record
+
+
+def verify(path: PathLike, *, fingerprint: str | None = None) -> Verification:
+    """Check the chain of entries and recompute every result. The answer is true if nothing is wrong."""
+    return verify_content(storage.read(path, MOST_RECORD_BYTES), fingerprint)
+
+
+def report(path: PathLike, output: PathLike, *, pseudonymize: bool = False) -> Record:
+    """Write the report, in the format of the ending: .html, .xlsx or .md."""
+    record = load(path)
+    document, outcome = describe(record, pseudonymize=pseudonymize)
+    write(outcome, output, document)
+    return record
+
+
+def plan_at(path: PathLike) -> dict[str, Any]:
+    """A plan's tables, with a matrix file beside it written out, so that the record stands alone."""
+    tables = read_plan(storage.read(path, MOST_PLAN_BYTES))
+    analysis = tables.get("analysis")
+    for name in ("weights", "level"):
+        given = analysis.get(name) if isinstance(analysis, dict) else None
+        if isinstance(analysis, dict) and isinstance(given, str) and "." in given:
+            values, labels = read_square(Path(path).parent / given, name)
+            analysis[name] = ([labels] if labels else []) + values.tolist()
+    return tables

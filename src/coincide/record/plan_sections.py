@@ -1,0 +1,87 @@
+"""The plan, as a report shows it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from coincide.data.names import label_text
+from coincide.record.disguise import Names
+from coincide.record.fields import BEHAVIOR, CATEGORICAL, FIELDS, plan_options
+from coincide.record.holding import lists_raters
+from coincide.record.plan import Plan
+from coincide.record.record import Record
+from coincide.report.document import Block, Facts, Paragraph, Table
+
+_FIELDS = {(field.table, field.name): field for field in FIELDS}
+
+
+def label(plan: Plan, table: str, name: str) -> str:
+    """What a field is called. One from another release keeps its own name."""
+    if table == "definitions":
+        return f"Definition of {name}"
+    labels = {option.name: option.label for option in plan_options(plan.command)} if table == "analysis" else {}
+    field = _FIELDS.get((table, name))  # type: ignore[arg-type]
+    return field.label if field else labels.get(name, name.replace("_", " ").capitalize())
+
+
+def value(table: str, name: str, given: Any, names: Names) -> str:
+    """A field's value in words."""
+    field = _FIELDS.get((table, name))  # type: ignore[arg-type]
+    if not isinstance(given, str | list | dict):
+        return (
+            {None: "(none)", True: "yes", False: "no"}[given] if given is None or type(given) is bool else _text(given)
+        )
+    if name in ("analyst", "verifier", "threshold_justified_by") and field:
+        return names.person(_text(given))
+    if (field and field.personal) or (table, name) == ("analysis", "sheet"):
+        return names.private(_text(given))
+    names_nobody = table == "analysis" and name not in ("observers", "what_if_shift", "behavior", "id")
+    return _text(given) if names_nobody or name == "gates" else names.text(_text(given))
+
+
+def _text(given: Any) -> str:
+    if isinstance(given, dict):
+        return ", ".join(f"{name}: {_text(amount)}" for name, amount in given.items())
+    if isinstance(given, list):
+        return ("; " if given and isinstance(given[0], list) else ", ").join(map(_text, given)) or "(none)"
+    return label_text(given)
+
+
+def _facts(plan: Plan, table: str, names: Names) -> list[tuple[str, str]]:
+    return [(label(plan, table, name), value(table, name, each, names)) for name, each in plan.to_dict()[table].items()]
+
+
+def definitions(plan: Plan, names: Names) -> Iterator[Block]:
+    """Each category or behavior, with its operational definition."""
+    what = "Category" if plan.command in CATEGORICAL else "Behavior" if plan.command in BEHAVIOR else "Score"
+    shown = names.text if plan.command in BEHAVIOR else str
+    if rows := [[shown(name), names.text(meaning)] for name, meaning in plan.definitions.items()]:
+        yield Table("", [what, "Operational definition"], rows)
+
+
+def threshold(plan: Plan, names: Names) -> Iterator[Block]:
+    """The plan's own threshold. It is never compared with the result."""
+    if plan.review.threshold is not None:
+        yield Facts(_facts(plan, "review", names)[1:])
+        yield Paragraph("This threshold is the plan's own. The reviewers weigh the result against it.", "quiet")
+
+
+def plan_blocks(record: Record, names: Names) -> Iterator[Block]:
+    """The present plan in full."""
+    plan = record.plan
+    yield Facts(_facts(plan, "design", names))
+    if "rater_names" in plan.design and not lists_raters(record.state.current(), plan):
+        yield Paragraph("The plan describes its raters, so their names in the data were not checked.", "quiet")
+    unasked = [(name.capitalize(), "none") for name in ("comparison", "what-if") if not _has(plan, name)]
+    yield Table("The analysis", ["Option", "Declared"], [*_facts(plan, "analysis", names), *unasked])
+    rows = [[label(plan, "confirm", name), _answer(plan, name)] for name in plan.confirm]
+    yield Table("Conditions", ["Condition", "Confirmed"], rows)
+
+
+def _has(plan: Plan, view: str) -> bool:
+    return any(name.startswith("compare" if view == "comparison" else "what_if") for name in plan.analysis)
+
+
+def _answer(plan: Plan, name: str) -> str:
+    field = _FIELDS.get(("confirm", name))
+    waiver = field and field.waiver(plan.analysis)
+    return "yes" if plan.confirm[name] else "no" + f"; the analysis allows for it ({waiver})" * bool(waiver)

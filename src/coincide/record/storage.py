@@ -1,0 +1,67 @@
+"""Files that are whole or absent, readable by their owner only, and changed by one writer at a time."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeAlias
+
+from filelock import FileLock, Timeout
+
+from coincide.errors import Refusal
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+WAIT_SECONDS = 60
+
+
+def read(path: PathLike, most: int) -> bytes:
+    """A file's bytes, or one more than `most` of them."""
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(min(most, os.fstat(file.fileno()).st_size or most) + 1)
+    except OSError as error:
+        raise Refusal(f"Cannot open {path}: {error.strerror}. Check the name and the folder.") from None
+
+
+@contextmanager
+def locked(path: PathLike) -> Iterator[Path]:
+    """Hold the lock of the file that a path leads to. The system frees it if the process dies."""
+    target = Path(os.path.realpath(path))
+    try:
+        if not target.parent.is_dir():
+            raise Refusal(f"There is no folder {target.parent}. Check the name, or create it.")
+        with FileLock(target.parent / f".{target.name}.lock", timeout=WAIT_SECONDS, mode=0o600):
+            yield target
+    except Timeout:
+        raise Refusal(f"Another command is still working on {path}. Try again when it has finished.") from None
+    except OSError as error:
+        raise Refusal(f"Cannot write {path}: {error.strerror}. Nothing was changed. Settle that, and retry.") from None
+
+
+def replace(target: Path, content: bytes) -> None:
+    """Put the content in place in one step, once it is on the disk. The caller holds the lock."""
+    draft = target.with_name(f".{target.name}.tmp")
+    draft.unlink(missing_ok=True)  # left by a writer that was killed
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+    with suppress(OSError):  # Windows and some shared drives cannot sync a folder
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def create(path: PathLike, content: bytes) -> None:
+    """Write a file that does not exist yet."""
+    with locked(path) as target:
+        if target.exists():
+            raise Refusal(f"{path} already exists, and is never overwritten. Choose another name.")
+        replace(target, content)

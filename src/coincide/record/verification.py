@@ -1,0 +1,98 @@
+"""Checking a record: the chain of its entries, and then every result against its data."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from coincide.errors import Refusal, counted, quoted
+from coincide.record import chain
+from coincide.record.entries import Amendment, Correction, Entry, Freeze, Run, State, software
+from coincide.record.figures import difference, figures_of
+
+
+@dataclass
+class Verification:
+    """True if nothing is wrong. Each of `faults` names a place."""
+
+    faults: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    fingerprint: str | None = None
+    n_entries: int = 0
+    n_results: int = 0
+
+    @property
+    def ok(self) -> bool:
+        """Whether the record verifies."""
+        return not self.faults
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __str__(self) -> str:
+        if self.faults:
+            return "\n".join(["The record does not verify.", *(f"  - {fault}" for fault in self.faults[:20])])
+        found = f"{counted(self.n_entries, 'entry', 'entries')} unchanged, {counted(self.n_results, 'result')}"
+        return "\n".join([f"The record verifies: {found} recomputed.", f"Fingerprint: {self.fingerprint}", *self.notes])
+
+
+Trail = list[tuple[Entry, State]]
+
+
+def replay(file: dict[str, Any]) -> tuple[Verification, Trail]:
+    """Go through a decoded file. The trail has each entry with the state after it, and is whole if all is well."""
+    found = Verification(list(chain.broken_links(file)), n_entries=len(file["entries"]))
+    trail: Trail = []
+    for number, link in enumerate([] if found.faults else file["entries"], 1):
+        try:
+            entry = msgspec.convert(chain.unsealed(link), Entry)
+            if not trail and not isinstance(entry, Freeze):
+                raise Refusal("A record must begin with its frozen plan.")
+            state = trail[-1][1].after(entry) if trail else State(entry.plan)
+            state.plan.options()
+            if isinstance(entry, Run | Correction | Amendment) and entry.result is not None:
+                _recompute(entry, state, found)
+        except (Refusal, msgspec.ValidationError) as error:
+            found.faults.append(f"In {chain.place(number, link)}: {error}")
+            break
+        trail.append((entry, state))
+    if found:
+        found.fingerprint = file["fingerprint"]
+    return found, trail
+
+
+def _recompute(entry: Entry, state: State, found: Verification) -> None:
+    same_draws = state.plan.analysis.get("ci") != "bootstrap" or entry.software.get("numpy") == software()["numpy"]
+    stored, again = state.result or [], figures_of(state.current().compute(state.plan))
+    if wrong := difference(stored, again, intervals=same_draws):
+        raise Refusal(f"{wrong}.")
+    if not same_draws and difference(stored, again):
+        found.notes.append(
+            "A bootstrap interval was drawn under another release of NumPy, whose random numbers differ. "
+            "Its estimate was recomputed; its limits could not be."
+        )
+    found.n_results += 1
+
+
+def verify_content(content: bytes | str, fingerprint: str | None = None) -> Verification:
+    """Check a record's bytes, and perhaps that it is the record whose `fingerprint` a report prints."""
+    wanted = "".join((fingerprint or "").split()).lower()
+    if fingerprint is not None and not re.fullmatch("[0-9a-f]{16,64}", wanted):
+        raise Refusal(f"--fingerprint needs at least the first 16 characters of one, not {quoted(fingerprint)}.")
+    try:
+        file = chain.decode(content)
+    except chain.Damaged as damage:
+        return Verification([str(damage)])
+    found = replay(file)[0]
+    if found and wanted:
+        reached = [number for number, link in enumerate(file["entries"], 1) if link["hash"].startswith(wanted)]
+        if not reached:
+            found.faults.append(
+                "No entry has the fingerprint that was given. This is another record or an earlier copy, "
+                "or its trail was cut short or rewritten."
+            )
+        elif later := found.n_entries - reached[0]:
+            added = counted(later, "entry", "entries")
+            found.notes.append(f"The fingerprint given is that of entry {reached[0]}, with {added} added since.")
+    return found
