@@ -1,5 +1,6 @@
 """Which document describes which outcome."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import singledispatch
 from typing import Any
@@ -7,14 +8,28 @@ from typing import Any
 from coincide.behavior.ioa import IOAResult, IOAResults
 from coincide.behavior.study import Study
 from coincide.report.agreement import AgreementSheet
+from coincide.report.alpha import AlphaSheet
+from coincide.report.ccc import CCCSheet
 from coincide.report.document import Document
+from coincide.report.groups import Groups, undefined
+from coincide.report.icc import ICCSheet
 from coincide.report.ioa import one_behavior, several_behaviors
 from coincide.report.outline import outline
 from coincide.report.study import study_document
-from coincide.results import Outcome, Result, Working
+from coincide.report.worksheet import Worksheet
+from coincide.results import Outcome, Result, Results, UndefinedResult, Working
 from coincide.worksheets.agreement import AgreementWorking
+from coincide.worksheets.alpha import AlphaWorking
+from coincide.worksheets.ccc_working import CCCWorking
+from coincide.worksheets.icc_working import ICCWorking
 
 UNPLANNED = "Not planned in advance"
+_WORKSHEETS: tuple[tuple[type[Working], Callable[[Result[Any], bool], Worksheet[Any]]], ...] = (
+    (AgreementWorking, AgreementSheet),
+    (AlphaWorking, AlphaSheet),
+    (ICCWorking, ICCSheet),
+    (CCCWorking, CCCSheet),
+)
 
 
 def describe(outcome: Outcome, *, report: bool = False) -> Document:
@@ -29,14 +44,14 @@ def document(outcome: Outcome, *, report: bool) -> Document:
     raise TypeError(f"There is no document for {type(outcome).__name__}.")
 
 
-@singledispatch
-def by_working(working: Working, result: Result[Any], *, report: bool) -> Document:
-    """Register here each kind of working that a plain `Result` carries."""
-    raise TypeError(f"There is no document for {type(working).__name__}.")
+def worksheet(result: Result[Any], report: bool) -> Worksheet[Any]:
+    """The words and tables of one coefficient's result."""
+    return next(sheet for kind, sheet in _WORKSHEETS if isinstance(result.working, kind))(result, report)
 
 
-document.register(Result, lambda result, *, report: by_working(result.working, result, report=report))
-by_working.register(AgreementWorking, lambda _, result, *, report: outline(AgreementSheet(result, report)))
+document.register(Result, lambda result, *, report: outline(worksheet(result, report)))
+document.register(Results, lambda results, *, report: Groups(results, worksheet, report).document())
+document.register(UndefinedResult, undefined)
 document.register(IOAResult, one_behavior)
 document.register(IOAResults, several_behaviors)
 document.register(Study, study_document)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Any, Literal, TypeAlias
 
 from coincide.errors import printable
@@ -112,6 +113,7 @@ def shown(cell: Cell, digits: int) -> str:
         return f"{cell:#.{max(digits, 2)}g}"
     if size > NOISE and not round(size, digits):
         return f"{cell:.2g}"
-    while any(round(size, digits) == top > size + NOISE for top in (1, 100)):
+    while any(NOISE < top - size <= 0.5000001 * 10.0**-digits for top in (1, 100)):
         digits += 1
-    return f"{cell:z,.{digits}f}"
+    with localcontext(rounding=ROUND_HALF_UP):  # as on paper and in a spreadsheet
+        return f"{Decimal(repr(float(cell))):z,.{digits}f}"

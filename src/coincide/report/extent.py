@@ -1,11 +1,15 @@
 """How much of a long table is shown, and the note that says so."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from coincide.options.base import Options
+from coincide.report.document import Cell, shown
 
 MOST_CELLS = 200_000  # in one table, even with `full`
+MOST_GRID = 20_000_000  # units × observers, in picking out the ratings of the units shown
+GAP = "."
 
 
 @dataclass(frozen=True)
@@ -30,10 +34,33 @@ class Extent:
         if kept >= total:
             return ""
         chosen = f"the {kept:,} {which}" if which else f"the first {kept:,}"
-        more = "A table holds no more; --json has no such limit." if self.full else "Add --full for the rest."
+        more = "For the rest, add --json." if self.full else "Add --full for the rest."
         return f"Of {total:,} {nouns}, {chosen} are shown. {more}"
 
     def names(self, names: Sequence[str]) -> str:
         """The first few names in a line, and how many follow."""
         more = len(names) - self.columns
         return ", ".join(names[: self.columns]) + (f" and {more:,} more" if more > 0 else "")
+
+    def tally(self, counts: Mapping[str, int]) -> str:
+        """Ratings by category in one cell, as in 'A ×3, B'."""
+        return self.names([label if count == 1 else f"{label} ×{count:,}" for label, count in counts.items()])
+
+    def by_observer(
+        self, observers: Sequence[str], given: Sequence[Mapping[int, Cell]]
+    ) -> tuple[list[str], list[list[Cell]]]:
+        """A header and rows for each unit's ratings: a column per observer, or one cell if there are too many."""
+        if len(observers) <= self.columns:
+            return list(observers), [[unit.get(k, GAP) for k in range(len(observers))] for unit in given]
+        pairs = ([f"{observers[k]}: {shown(value, 0)}" for k, value in unit.items()] for unit in given)
+        return ["Given by"], [[self.names(unit)] for unit in pairs]
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """Names for an axis, where two units of one name would otherwise be drawn as one."""
+    seen: Counter[str] = Counter()
+    found = []
+    for name in names:
+        seen[name] += 1
+        found.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return found

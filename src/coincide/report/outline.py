@@ -1,17 +1,20 @@
 """The order in which any one coefficient is told: what was read, the result, then the evidence."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
 
 from coincide.errors import counted
-from coincide.report import wording
+from coincide.report import charts, wording
 from coincide.report.document import Block, Bullets, Cell, Document, Facts, Headline, Paragraph, Section, Table
 from coincide.report.worksheet import Worksheet
+from coincide.results import Result, UndefinedResult
+
+View: TypeAlias = Result[Any] | UndefinedResult  # a group, comparison or what-if
 
 _LAYOUTS = {
-    "units": "a row per {unit}",
-    "observers": "a row per {observer}",
-    "long": "a row per {rating}",
+    "units": "a row per {0.unit}",
+    "observers": "a row per {0.observer}",
+    "long": "a row per {0.rating}",
     "counts": "a count table",
     "table": "a contingency table",
 }
@@ -20,38 +23,181 @@ _LAYOUTS = {
 def outline(sheet: Worksheet[Any]) -> Document:
     """The document of one result."""
     result, report = sheet.result, sheet.report
-    parts: dict[str, Iterable[Block]] = {
-        "What was read": [Facts(list(_read(sheet)))],
-        f"Missing {sheet.rating}s": sheet.missingness(),
-        "Result": _result(sheet),
-        f"The {sheet.rating}s": sheet.ratings() if report else (),
-        "Working": sheet.steps(),
-        "Controls": _controls(sheet),
-        "Exclusions": _exclusions(sheet),
-        "Notes": [Bullets(result.notes)] if result.notes else (),
-    }
-    sections = [Section(title, blocks) for title, part in parts.items() if (blocks := list(part))]
-    return Document(result.coefficient, sections, sheet.options.digits)
+    notes = wording.notes(result)
+    parts = sections(
+        {
+            "What was read": [Facts([source(sheet), *_read(sheet)])],
+            f"Missing {sheet.rating}s": sheet.missingness(),
+            "Result": _result(sheet),
+            f"The {sheet.rating}s": sheet.ratings() if report else (),
+            "Working": sheet.steps(),
+            "Controls": _controls(sheet),
+            "Comparison": _views(sheet, result.comparisons, _compared),
+            "What if (hypothetical)": _views(sheet, result.what_ifs, _hypothetical),
+            f"Missing {sheet.rating}s and exclusions": _exclusions(sheet),
+            "Where the disagreement lies": sheet.diagnostics() if report or sheet.options.diagnostics else (),
+            "Notes": [Bullets(notes)] if notes else (),
+        }
+    )
+    title = sheet.title() + ("" if result.group is None else f" for {result.group}")
+    title += f" ({result.label})" if result.label else ""
+    if not report:
+        return Document(title, parts, sheet.options.digits)
+    return Document(title, [*parts, wording.limits(*sheet.limits())], sheet.options.digits, paragraph=paragraph(sheet))
+
+
+def sections(parts: Mapping[str, Iterable[Block]]) -> list[Section]:
+    """A section for each part that has something to say."""
+    return [Section(title, blocks) for title, part in parts.items() if (blocks := list(part))]
+
+
+def source(sheet: Worksheet[Any]) -> tuple[str, str]:
+    """The file and its layout."""
+    origin = sheet.result.data.origin
+    parts = [origin.name, _LAYOUTS[origin.layout].format(sheet)]
+    coded = "; names are replaced by codes" if sheet.options.pseudonymize else ""
+    return "Data", ", ".join(filter(None, parts)) + coded
 
 
 def _read(sheet: Worksheet[Any]) -> Iterator[tuple[str, Cell]]:
-    data = sheet.result.data
-    yield "Units", len(data.units)
+    data, (fewest, most) = sheet.result.data, sheet.per_unit()
+    identifier = "no identifier column"
+    if data.origin.identifier is not None:
+        hidden = sheet.options.pseudonymize or not data.origin.identifier
+        identifier = "with an identifier column" if hidden else f"identifier column '{data.origin.identifier}'"
+    yield f"{sheet.unit.title()}s", f"{len(data.units):,} ({identifier})"
+    who = "not identified"
+    if data.observers is not None:
+        who = f"{len(data.observers):,} ({sheet.extent.names(data.observers)})"
+    yield f"{sheet.observer.title()}s", who
+    yield f"{sheet.rating.title()}s", f"{sheet.n_read():,} ({wording.between(fewest, most)} per {sheet.unit})"
     yield from sheet.scale()
+    if data.clusters is not None:
+        yield "Clusters", f"{len(data.clusters.names):,} (column '{data.clusters.column}')"
 
 
 def _result(sheet: Worksheet[Any]) -> Iterator[Block]:
     result = sheet.result
     value, span = sheet.number(result.estimate), wording.span(result.ci, sheet.options.digits)
-    interval = f"{wording.level(result.ci.level)} confidence interval {span}" if span else ""
-    yield Headline(result.coefficient, value, interval, f"{result.coefficient} is {value} ({interval}).")
+    interval = f"{wording.level(result.ci.level)} confidence interval {span}" if span else "no interval"
+    method = f"; method: {wording.interval_method(result.ci)}" if span else ""
+    sentence = f"{result.coefficient} is {value} on {counted(result.n_units, sheet.unit)} ({interval}{method})."
+    yield Headline(result.coefficient, value, interval, sentence)
+    if not all(control.passed for control in result.controls):
+        yield Paragraph("A control failed. Do not use this result; see Controls below.", "notice")
     yield Paragraph(sheet.meaning())
+    if sheet.report:
+        rows = [charts.Estimate(result.coefficient, result.estimate, result.ci)]
+        for view in (*result.comparisons, *_with_comparisons(result.what_ifs)):
+            name = _view_name(view, result)
+            rows.append(charts.Estimate(name, view.estimate, view.ci, view not in result.comparisons))
+        yield charts.estimates(rows, "The estimate and its interval" if span else "The estimate")
+
+
+def _with_comparisons(views: Sequence[View]) -> list[View]:
+    return [each for view in views for each in (view, *getattr(view, "comparisons", ()))]
+
+
+def _view_name(view: View, result: Result[Any]) -> str:
+    label = (view.label or "").removeprefix("Comparison: ")
+    if view.coefficient == result.coefficient:
+        return label[:1].upper() + label[1:]
+    return view.coefficient if view in result.comparisons else f"{label}, {view.coefficient}"
 
 
 def _controls(sheet: Worksheet[Any]) -> Iterator[Block]:
-    rows = [[each.name, "passed" if each.passed else "FAILED", each.detail] for each in sheet.result.controls]
-    yield Table("", ["Check", "Outcome", "Figures"], rows)
+    controls = sheet.result.controls
+    rows = [[each.name, "passed" if each.passed else "FAILED", each.detail] for each in controls]
+    failed = frozenset(place for place, each in enumerate(controls) if not each.passed)
+    yield Table("", ["Check", "Outcome", "Figures"], rows, marked=failed)
+
+
+def _views(
+    sheet: Worksheet[Any], views: Sequence[View], show: Callable[[Worksheet[Any], View], Iterator[Block]]
+) -> Iterator[Block]:
+    for view in views:
+        yield from show(sheet, view)
+        for each in _with_comparisons([view]):
+            if isinstance(each, UndefinedResult):
+                yield Paragraph(f"{each.coefficient} is undefined here. {each.undefined}")
+        if isinstance(view, Result):
+            yield from sheet.contrast(view)
+
+
+def _compared(sheet: Worksheet[Any], view: View) -> Iterator[Block]:
+    same = view.coefficient == sheet.result.coefficient
+    first = "Main result" if same else sheet.result.coefficient
+    yield _side_by_side(sheet, [(first, sheet.result), (_view_name(view, sheet.result), view)])
+
+
+def _hypothetical(sheet: Worksheet[Any], view: View) -> Iterator[Block]:
+    yield Paragraph(f"{view.label}. This was not observed, and is not a result.", "notice")
+    real, imagined = _with_comparisons([sheet.result]), _with_comparisons([view])
+    columns = [
+        (f"{each.coefficient}, {kind}" if len(imagined) > 1 else kind.title(), each)
+        for pair in zip(real, imagined, strict=False)
+        for kind, each in zip(("observed", "hypothetical"), pair, strict=True)
+    ]
+    yield _side_by_side(sheet, columns)
+
+
+def _side_by_side(sheet: Worksheet[Any], columns: Sequence[tuple[str, View]]) -> Table:
+    """The same figures for each, ending on the coefficient."""
+    views = [view for _, view in columns]
+    terms = [type(sheet)(view, sheet.report).terms() if isinstance(view, Result) else {} for view in views]
+    rows: list[list[Cell]] = [[name, *(each.get(name) for each in terms)] for name in sheet.terms()]
+    name = views[0].coefficient if len({view.coefficient for view in views}) == 1 else "Coefficient"
+    marked = frozenset({len(rows)})
+    rows.append([name, *("undefined" if view.estimate is None else view.estimate for view in views)])
+    spans = [wording.span(view.ci, sheet.options.digits) for view in views]
+    if spans[1]:
+        rows.append([f"{wording.level(sheet.result.ci.level)} interval", *spans])
+    return Table("", ["", *(header for header, _ in columns)], rows, marked=marked)
 
 
 def _exclusions(sheet: Worksheet[Any]) -> Iterator[Block]:
-    yield Paragraph(f"{counted(sheet.result.n_excluded, sheet.unit)} excluded.")
+    total = sheet.result.n_excluded
+    yield Paragraph(wording.joined(sheet.missing_rule(), wording.excluded(total, sheet.unit)))
+    if total and (first := sheet.working.excluded(sheet.extent.rows_of(2))):
+        rows = [[each.unit, each.reason] for each in first]
+        note = sheet.extent.cut(len(rows), total, f"excluded {sheet.unit}s")
+        yield Table("Excluded", [sheet.unit.title(), "Reason"], rows, note=note)
+
+
+def methods(sheet: Worksheet[Any], method: str | None = None) -> str:
+    """The part of a paper's paragraph that holds for every group."""
+    ci, options = sheet.result.ci, sheet.options
+    interval = "" if ci.method == "none" else f"Confidence intervals: {wording.interval_method(ci)}"
+    if ci.method == "bootstrap":
+        interval += f", {options.resamples:,} resamples, seed {options.seed}"
+    if interval and sheet.result.data.clusters is not None:
+        interval += f", allowing for dependence within {sheet.result.data.clusters.column}"
+    return wording.joined(
+        f"Agreement was estimated with {method or sheet.method()}, in {wording.SOFTWARE}.",
+        interval and interval + ".",
+        sheet.missing_rule(),
+    )
+
+
+def paragraph(sheet: Worksheet[Any]) -> str:
+    """Methods and results, for a paper. What-ifs are not results, and stay out."""
+    result, digits = sheet.result, sheet.options.digits
+    who = counted(result.n_observers, sheet.observer) if result.n_observers else f"unidentified {sheet.observer}s"
+    reasons = dict.fromkeys(each.reason for each in sheet.working.excluded(1000)) if result.n_excluded else {}
+    compared = [
+        f"For comparison, {view.coefficient}"
+        + (f" on the {view.n_units:,} complete cases" if view.coefficient == result.coefficient else "")
+        + f" was {'undefined' if view.estimate is None else wording.with_interval(view.estimate, view.ci, digits)}."
+        for view in result.comparisons
+    ]
+    return wording.joined(
+        f"{result.label}." if result.label else "",
+        f"The data were {counted(sheet.n_read(), sheet.rating)} of {counted(len(result.data.units), sheet.unit)} "
+        f"by {who} ({wording.between(*sheet.per_unit())} per {sheet.unit}).",
+        methods(sheet),
+        wording.excluded(result.n_excluded, sheet.unit, "; ".join(reasons)),
+        f"With N = {counted(result.n_units, sheet.unit)}, {result.coefficient} was "
+        f"{wording.with_interval(result.estimate, result.ci, digits)}.",
+        sheet.findings(),
+        *compared,
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rich import box
-from rich.console import Console, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table as Grid
 from rich.text import Text
@@ -77,6 +77,8 @@ class _Printer:
         match block:
             case Headline():
                 yield self.text(block.sentence, "bold")
+            case Paragraph(tone="formula"):
+                yield Group(*map(self.step, block.text.split("\n")))
             case Paragraph():
                 yield self.text(block.text, _TONES[block.tone])
             case Facts():
@@ -87,6 +89,12 @@ class _Printer:
                 yield from self.table(block)
             case Chart():
                 pass
+
+    def step(self, line: str) -> RenderableType:
+        """A line of arithmetic, which wraps clear of its equals sign."""
+        if not line.startswith("  = "):
+            return self.text(line)
+        return self.hanging([(self.text("  ="), self.text(line[4:], _TONES["formula"]))], 1)
 
     def hanging(self, pairs: list[tuple[Text, Text]], gap: int) -> Grid:
         grid = Grid.grid(padding=(0, gap))

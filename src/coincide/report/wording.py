@@ -1,11 +1,17 @@
 """Sentences that every document shares."""
 
-from coincide.report.document import Bullets, Section, shown
-from coincide.results import Interval
+import re
+from typing import Any
 
+from coincide import __version__
+from coincide.errors import counted
+from coincide.report.document import Bullets, Section, shown
+from coincide.results import Interval, Result, UndefinedResult
+
+SOFTWARE = f"Coincide {__version__}"
 _INTERVALS = {
-    "calibrated": "calibrated pseudo-unit Beta method",
-    "classic": "Gwet's standard error with Student's t",
+    "calibrated": "calibrated, pseudo-unit Beta",
+    "classic": "classic, Gwet's standard error with Student's t",
     "bootstrap": "percentile bootstrap",
 }
 _LIMITS = (
@@ -54,3 +60,23 @@ def with_interval(estimate: float, ci: Interval, digits: int) -> str:
 def joined(*sentences: str) -> str:
     """Those that are not empty, as one paragraph."""
     return " ".join(filter(None, sentences))
+
+
+def between(fewest: int, most: int) -> str:
+    """As in '4' and '2 to 4'."""
+    return f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
+
+
+def excluded(count: int, unit: str, reason: str = "") -> str:
+    """How many units were left out."""
+    if not count:
+        return f"No {unit} was excluded."
+    return f"{counted(count, unit)} {'was' if count == 1 else 'were'} excluded{f' ({reason})' if reason else ''}."
+
+
+def notes(result: Result[Any] | UndefinedResult) -> list[str]:
+    """A result's notes. Those on the reading quote the source, which may name someone, so codes hide the quotations."""
+    if not result.options.pseudonymize:
+        return result.notes
+    on_reading = result.data.notes if isinstance(result, Result) else result.notes
+    return [re.sub(r"(?<!\w)'.*'", "[hidden]", note) if note in on_reading else note for note in result.notes]

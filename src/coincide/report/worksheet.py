@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from coincide.report.document import Block, Cell, shown
+from coincide.report.document import Block, Cell, Paragraph, shown
 from coincide.report.extent import Extent
 from coincide.results import Result, Working
 
@@ -31,10 +31,22 @@ class Worksheet(ABC, Generic[W]):
         """A figure within a sentence."""
         return shown(value, self.options.digits)
 
+    def percent(self, share: float) -> str:
+        """A share within a sentence."""
+        return f"{shown(100 * share, 1).removesuffix('.0')}%"
+
     def term(self, value: Cell) -> str:
         """A figure within arithmetic, where a negative one needs brackets."""
         text = self.number(value)
         return f"({text})" if text.startswith("-") else text
+
+    def title(self) -> str:
+        """The document's title."""
+        return self.result.coefficient
+
+    @abstractmethod
+    def n_read(self) -> int:
+        """The ratings that were read, used or not."""
 
     @abstractmethod
     def per_unit(self) -> tuple[int, int]:
@@ -87,3 +99,11 @@ class Worksheet(ABC, Generic[W]):
     @abstractmethod
     def limits(self) -> list[str]:
         """What this method in particular cannot show."""
+
+
+def arithmetic(*equations: Iterable[str]) -> Paragraph:
+    """Each equation is a name and the expressions that equal it, from the formula down to the value."""
+    lines = []
+    for name, *steps in equations:
+        lines += [name, *(f"  = {step}" for step in steps if step)]
+    return Paragraph("\n".join(lines), "formula")

@@ -1,0 +1,229 @@
+"""The document of one result per group: a table of them all, then the evidence of the first few."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from coincide.errors import counted
+from coincide.report import charts, wording
+from coincide.report.document import Block, Bullets, Cell, Chart, Document, Facts, Headline, Paragraph, Section, Table
+from coincide.report.extent import Extent
+from coincide.report.outline import View, methods, outline, sections, source
+from coincide.report.worksheet import Worksheet
+from coincide.results import Interval, Result, Results, UndefinedResult
+
+MOST_DETAILED, MOST_DETAILED_IN_FULL = 8, 50
+MOST_CHARTED = 40
+MOST_OPENED = 1000  # groups whose own result is built, for their gaps, comparisons and notes
+_SHARED = ("Notes", "What this does not show")
+
+
+def undefined(result: UndefinedResult, *, report: bool) -> Document:
+    """A group, comparison or what-if that has no value."""
+    title = result.coefficient + ("" if result.group is None else f" for {result.group}")
+    sentence = f"{result.coefficient} is undefined. {result.undefined}"
+    notes = wording.notes(result)
+    parts = {
+        "What was read": [Facts([("Units", result.n_units), ("Ratings", result.n_ratings)])],
+        "Result": [Headline(result.coefficient, "Undefined", "", sentence)],
+        "Notes": [Bullets(notes)] if notes else [],
+    }
+    title += f" ({result.label})" if result.label else ""
+    return Document(title, sections(parts), result.options.digits, paragraph=sentence if report else "")
+
+
+class Groups:
+    """`sheet` gives the worksheet of one group's result."""
+
+    def __init__(
+        self, results: Results[Any], sheet: Callable[[Result[Any], bool], Worksheet[Any]], report: bool
+    ) -> None:
+        self.results, self.report, self.options = results, report, results.options
+        self.extent, self.frame = Extent.of(results.options, report=report), results.to_frame()
+        self.estimates = self.frame["estimate"].to_numpy()
+        # The undefined and the lowest are the ones to look at, and each may fill half of a cut table.
+        lost, most = np.isnan(self.estimates), self.extent.rows_of(8)
+        lowest = np.argsort(self.estimates, kind="stable")[: (~lost).sum()]
+        first = np.flatnonzero(lost)[: max(most // 2, most - len(lowest))]
+        self.chosen: list[int] = sorted([*first.tolist(), *lowest[: most - len(first)].tolist()])
+        self.views: list[View] = [results[group] for group in self.chosen[:MOST_OPENED]]
+        self.sheets = [sheet(view, report) for view in self.views if isinstance(view, Result)]
+        self.name = " or ".join(dict.fromkeys(view.coefficient for view in self.views))
+
+    def document(self) -> Document:
+        """The whole document."""
+        parts = sections(
+            {
+                "What was read": [Facts(list(self._read()))],
+                "Missing ratings": self._missingness(),
+                "Results": self._results(),
+                "Comparisons and what-ifs": self._beside(),
+                "Controls and exclusions": self._checks(),
+                "Notes": self._notes(),
+            }
+        )
+        parts += self._details()
+        document = Document(f"{self.name} by {self.results.column}", parts, self.options.digits)
+        if not self.report:
+            return document
+        limits = wording.limits(*(self.sheets[0].limits() if self.sheets else ()))
+        return replace(document, sections=[*parts, limits], paragraph=self._paragraph())
+
+    def _read(self) -> Iterator[tuple[str, Cell]]:
+        if self.sheets:
+            yield source(self.sheets[0])
+        yield "Groups", f"{len(self.results):,} (column '{self.results.column}')"
+        yield "Units used", int(self.frame["n_units"].sum())
+        yield "Ratings used", int(self.frame["n_ratings"].sum())
+        whole = len(self.views) == len(self.results) == len(self.sheets)
+        data: list[Any] = [sheet.result.data for sheet in self.sheets]
+        for name, each in (("Observers", [d.observers for d in data]), ("Categories", [_labels(d) for d in data])):
+            if names := list(dict.fromkeys(name for some in each for name in (some or ())[:MOST_OPENED])):
+                yield name, self.extent.names(names) + ("" if whole else " (in the groups with a result below)")
+
+    def _missingness(self) -> Iterator[Block]:
+        if not any(list(sheet.missingness()) for sheet in self.sheets[:1]):
+            return
+        everyone = {name for sheet in self.sheets for name in sheet.result.data.observers or ()}
+        rows: list[list[Cell]] = []
+        for sheet in self.sheets:
+            n = len(sheet.result.data.units)
+            possible = n * (len(everyone) or sheet.per_unit()[1])
+            missing = possible - sheet.n_read()
+            rows.append([sheet.result.group, n, sheet.n_read(), missing, missing / possible])
+        note = f"Counted against all {len(everyone):,} observers of these groups." if everyone else ""
+        yield Table("", [self.results.column, "Units", "Given", "Missing", "Share missing"], rows, note=note)
+
+    def _results(self) -> Iterator[Block]:
+        ci = self.sheets[0].result.ci if self.sheets else self.views[0].ci
+        rows: list[list[Cell]] = []
+        reasons, dots = [], []
+        for group in self.frame[self.chosen].iter_rows(named=True):
+            interval = Interval(group["ci_low"], group["ci_high"], ci.level, ci.method)
+            value = "undefined" if group["estimate"] is None else group["estimate"]
+            rows.append([group["group"], group["n_units"], value, wording.span(interval, self.options.digits)])
+            dots.append(charts.Estimate(group["group"], group["estimate"], interval))
+            if group["undefined"]:
+                reasons.append(f"{group['group']}: {group['undefined']}")
+        yield Paragraph(self._summary())
+        header = [self.results.column, "Units used", self.name, f"{wording.level(ci.level)} interval"]
+        width = 3 if ci.method == "none" else 4
+        made = dict.fromkeys(wording.interval_method(sheet.result.ci) for sheet in self.sheets[:3])
+        note = wording.joined(
+            f"Intervals: {'; '.join(made)}." if made and width == 4 else "",
+            self.extent.cut(len(rows), len(self.results), "groups", "that are lowest or undefined"),
+        )
+        yield Table("", header[:width], [row[:width] for row in rows], note=note)
+        if reasons:
+            yield Bullets(reasons)
+        if self.report and self.sheets:
+            cut = f", for the first {MOST_CHARTED} in the table" * (len(dots) > MOST_CHARTED)
+            yield charts.estimates(dots[:MOST_CHARTED], f"Each group's estimate{cut}")
+
+    def _summary(self) -> str:
+        defined = self.estimates[~np.isnan(self.estimates)]
+        lost = len(self.estimates) - len(defined)
+        if not len(defined):
+            return f"{self.name} is undefined in every group."
+        low, high = (self.sheets[0].number(float(end)) for end in (defined.min(), defined.max()))
+        values = f"is {low} in" if low == high else f"runs from {low} to {high} over"
+        return (
+            f"{self.name} {values} {counted(len(defined), 'group')}"
+            + f", and is undefined in {lost:,}" * (lost > 0)
+            + "."
+        )
+
+    def _beside(self) -> Iterator[Block]:
+        rows: list[list[Cell]] = [
+            [sheet.result.group, view.label, view.coefficient, "undefined" if view.estimate is None else view.estimate]
+            for sheet in self.sheets
+            for view in (*sheet.result.comparisons, *sheet.result.what_ifs)
+        ]
+        if rows:
+            yield Table("", [self.results.column, "View", "Coefficient", "Value"], rows)
+
+    def _checks(self) -> Iterator[Block]:
+        if not self.sheets:
+            return
+        results = [sheet.result for sheet in self.sheets]
+        failed = [f"{each.group}: {c.name} ({c.detail})" for each in results for c in each.controls if not c.passed]
+        among = f"the {counted(len(results), 'group')} with a result above"
+        yield (
+            Paragraph(f"A control failed in {among}:", "notice")
+            if failed
+            else Paragraph(f"Every control passed in {among}.")
+        )
+        if failed:
+            yield Bullets(failed)
+        total, unit = sum(each.n_excluded for each in results), self.sheets[0].unit
+        yield Paragraph(wording.joined(self.sheets[0].missing_rule(), wording.excluded(total, unit)))
+        rows: list[list[Cell]] = []
+        for each in (each for each in results if each.n_excluded):
+            if room := self.extent.rows_of(3) - len(rows):
+                rows += [[each.group, one.unit, one.reason] for one in each.working.excluded(room)]
+        if rows:
+            note = self.extent.cut(len(rows), total, f"excluded {unit}s")
+            yield Table("Excluded", [self.results.column, unit.title(), "Reason"], rows, note=note)
+
+    def _notes(self) -> Iterator[Block]:
+        own = [(sheet.result.group or "", wording.notes(sheet.result)) for sheet in self.sheets]
+        notes = []
+        for note, times in Counter(note for _, some in own for note in some).items():
+            groups = self.extent.names([group for group, some in own if note in some])
+            notes.append(note if times == len(own) else f"{groups}: {note}")
+        if self.sheets and not self._most_detailed():
+            notes.append("For each group's working, add --full, or write a report with --report.")
+        elif len(self.sheets) > self._most_detailed():
+            notes.append(f"The working follows for the {self._most_detailed()} groups with the lowest estimates.")
+        if notes:
+            yield Bullets(notes)
+
+    def _most_detailed(self) -> int:
+        if self.options.full:
+            return MOST_DETAILED_IN_FULL
+        return MOST_DETAILED if self.report or getattr(self.options, "diagnostics", False) else 0
+
+    def _details(self) -> list[Section]:
+        lowest = sorted(self.sheets, key=lambda sheet: sheet.result.estimate)[: self._most_detailed()]
+        return [
+            Section(f"{sheet.result.group}: {section.title[0].lower()}{section.title[1:]}", _trimmed(section.blocks))
+            for sheet in self.sheets
+            if sheet in lowest
+            for section in outline(sheet).sections
+            if section.title not in _SHARED
+        ]
+
+    def _paragraph(self) -> str:
+        units = counted(int(self.frame["n_units"].sum()), self.sheets[0].unit if self.sheets else "unit")
+        each = [
+            f"{view.group} (N = {view.n_units:,}), "
+            + (
+                "undefined"
+                if view.estimate is None
+                else wording.with_interval(view.estimate, view.ci, self.options.digits)
+            )
+            for view in self.views
+        ]
+        few = len(self.results) <= MOST_DETAILED
+        left_out = sum(sheet.result.n_excluded for sheet in self.sheets)
+        same = len({sheet.method() for sheet in self.sheets}) == 1
+        return wording.joined(
+            f"The {units} were analyzed separately by {self.results.column} ({counted(len(self.results), 'group')}).",
+            methods(self.sheets[0], None if same else f"{self.name} on each group's own data") if self.sheets else "",
+            wording.excluded(left_out, self.sheets[0].unit)
+            if self.sheets and len(self.views) == len(self.results)
+            else "",
+            f"The estimates were: {'; '.join(each)}." if few else self._summary(),
+        )
+
+
+def _labels(data: Any) -> Sequence[str] | None:
+    return data.scale.labels if hasattr(data, "scale") else None
+
+
+def _trimmed(blocks: Sequence[Block]) -> list[Block]:
+    """Without the chart of a group's own estimate, which the first chart already shows."""
+    return [block for block in blocks if not (isinstance(block, Chart) and block.name == "estimate")]

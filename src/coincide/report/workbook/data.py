@@ -1,0 +1,140 @@
+"""The workbook's Data sheet, in a layout that Coincide can read back."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from coincide.data.dataset import Dataset
+from coincide.data.ratings import Ratings
+from coincide.data.scores import Scores
+from coincide.report.document import Cell, Given
+from coincide.report.workbook.sheet import Area, Book, Sheet
+from coincide.results import Result, Results
+
+MOST_RATINGS = 200_000
+MOST_CELLS, MOST_COLUMNS = 400_000, 1000  # of a row per unit; past either there is a row per rating
+MOST_GROUPS = 1000
+_PER_UNIT = {"unit_values": "Ratings", "unit_agreement": "Pair agreement", "target_means": "Mean"}
+_LEFT_OUT = f"The data are left out: a workbook takes up to {MOST_RATINGS:,} ratings, listed unit by unit."
+
+
+def too_large(data: Dataset) -> str:
+    """Why the data cannot be written, if they cannot."""
+    return _LEFT_OUT if _size(data) > MOST_RATINGS else ""
+
+
+def _size(data: Any) -> float:
+    if isinstance(data, Scores):
+        return max(data.n_ratings, len(data.units))
+    return max(data.frequency[data.entries.row].sum(), len(data.units)) if data.listed else np.inf
+
+
+def is_wide(data: Any) -> bool:
+    """Whether a row per unit fits."""
+    if isinstance(data, Scores):
+        columns = int(data.per_unit.max()) if _side_by_side(data) else data.n_columns
+    else:
+        columns = len(data.observers or data.scale)
+    return columns <= MOST_COLUMNS and columns * len(data.units) <= MOST_CELLS
+
+
+def _side_by_side(scores: Scores) -> bool:
+    """Whether every target has as many scores, from raters who change."""
+    return not scores.complete and not np.ptp(scores.per_unit)
+
+
+def labels(ratings: Ratings) -> list[Cell]:
+    """The categories as cells: numbers if all are, and no two of them are the same number."""
+    numbers = ratings.scale.numbers
+    if numbers is None or len({f"{number:.15g}" for number in numbers.tolist()}) < len(numbers):
+        return list(ratings.scale.labels)
+    return list(map(Given, numbers.tolist()))
+
+
+def write(book: Book, data: Any) -> Area:
+    """Add the sheet, and return where the ratings stand. Only a row per unit can be the ground of formulas."""
+    sheet = _sheet(book, "Data")
+    if not is_wide(data):
+        _long(sheet, [("", data)], None)
+        return sheet.area(0)
+    header, rows = _wide(data)
+    cluster = data.clusters
+    sheet.header(["Unit", *header, *([cluster.column] if cluster else [])], rows and [["", *rows[0], ""]])
+    block = sheet.area(1, len(rows), len(header))
+    for unit, (name, row) in enumerate(zip(data.units, rows, strict=True)):
+        sheet.put([name, *row, *([cluster.names[cluster.codes[unit]]] if cluster else [])])
+    return block
+
+
+def _sheet(book: Book, name: str) -> Sheet:
+    sheet = book.sheet(name)
+    sheet.cells.freeze_panes(1, 1)
+    return sheet
+
+
+def _wide(data: Ratings | Scores) -> tuple[Sequence[Cell], list[list[Cell]]]:
+    units = np.arange(len(data.units))
+    if isinstance(data, Scores):
+        matrix = data.packed if _side_by_side(data) else data.matrix
+        named = data.observers if not _side_by_side(data) else None
+        header = named or [f"Score {place + 1}" for place in range(matrix.shape[1])]
+        return list(header), [[None if np.isnan(x) else Given(x) for x in row] for row in matrix.tolist()]
+    names = labels(data)
+    if data.observers is not None:
+        return list(data.observers), [[names[k] if k >= 0 else None for k in row] for row in data.grid(units).tolist()]
+    row, category, count, _ = data.entries
+    counts = np.zeros((data.n_rows, len(names)), np.int64)
+    np.add.at(counts, (row, category), 1 if count is None else count)
+    return names, counts[data.row_of_unit].tolist()
+
+
+def _long(sheet: Sheet, parts: Sequence[tuple[str, Any]], column: str | None) -> None:
+    """A row per rating; for a count table, per unit and category."""
+    first = parts[0][1]
+    counted = isinstance(first, Ratings) and first.observers is None
+    contexts = [*([column] if column else []), *([first.clusters.column] if first.clusters else [])]
+    sheet.header(["unit", *(["value", "count"] if counted else ["observer", "value"]), *contexts], [])
+    for group, data in parts:
+        for unit, *cells in _ratings(data):
+            cluster = [data.clusters.names[data.clusters.codes[unit]]] if data.clusters else []
+            sheet.put([data.units[unit], *cells, *([group] if column else []), *cluster])
+
+
+def _ratings(data: Ratings | Scores) -> Iterator[tuple[int, Cell, Cell]]:
+    if isinstance(data, Scores):
+        for unit, observer, value in sorted(zip(*(part.tolist() for part in data.entries), strict=True)):
+            yield unit, data.observers[observer] if data.observers else None, Given(value)
+        return
+    data = data.select(np.arange(len(data.units)))
+    names, (row, category, count, who) = labels(data), data.entries
+    for place, (unit, k) in enumerate(zip(row.tolist(), category.tolist(), strict=True)):
+        if data.observers is not None and who is not None:
+            yield unit, data.observers[int(who[place])], names[k]
+        else:
+            yield unit, names[k], 1 if count is None else int(count[place])
+
+
+def unit_values(book: Book, result: Result[Any]) -> None:
+    """Add the working that has a figure per unit, as values."""
+    columns = {
+        header: getattr(result.working, name) for name, header in _PER_UNIT.items() if name in result.working.sizes()
+    }
+    if columns:
+        sheet = _sheet(book, "Units")
+        sheet.header(["Unit", *columns])
+        for row in zip(result.data.units, *columns.values(), strict=True):
+            sheet.put(row)
+
+
+def of_groups(book: Book, results: Results[Any]) -> str:
+    """Add the ratings of the groups that have a result, and say so."""
+    if len(results) > MOST_GROUPS:
+        return f"The data are left out: a workbook takes up to {MOST_GROUPS:,} groups."
+    parts = [(each.group or "", each.data) for each in results if isinstance(each, Result)]
+    if not parts:
+        return ""
+    if sum(_size(data) for _, data in parts) > MOST_RATINGS:
+        return _LEFT_OUT
+    _long(_sheet(book, "Data"), parts, results.column)
+    return "The Data sheet holds the ratings of every group that has a result. For formulas, analyze one group alone."
