@@ -92,9 +92,9 @@ def render(document: Document, ending: str, outcome: Outcome | None = None) -> b
         from coincide.report import markdown
 
         return markdown.page(document).encode()
-    from coincide.report import workbook
+    from coincide.report.workbook import content
 
-    return workbook.content(document, outcome)
+    return content(document, outcome)
 
 
 def write(outcome: Outcome, path: str | os.PathLike[str], document: Document | None = None) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from coincide.report.document import Block, Cell, Table
 from coincide.report.tallies import NOT_LISTED, TallySheet
+from coincide.report.wording import percent
 from coincide.report.worksheet import arithmetic
 from coincide.results import Result
 from coincide.worksheets.agreement import AgreementWorking
@@ -48,7 +49,7 @@ class AgreementSheet(TallySheet[AgreementWorking]):
         return self.working.method.metric != "nominal"
 
     def meaning(self) -> str:
-        observed, chance = self.percent(self.working.observed_agreement), self.percent(self.working.chance_agreement)
+        observed, chance = percent(self.working.observed_agreement), percent(self.working.chance_agreement)
         seen = f"Two ratings of the same unit matched {observed} of the time."
         if self.weighted:
             seen = f"With partial credit for near misses, two ratings of the same unit agreed {observed} on average."
@@ -107,13 +108,14 @@ class AgreementSheet(TallySheet[AgreementWorking]):
     def _observer_shares(self) -> Table:
         assert self.data.observers is not None
         names, shares = self.data.observers.take(np.flatnonzero(self.given)), self.working.observer_proportions
-        rows = [[names[k], *shares[k]] for k in range(min(len(names), self.extent.rows_of(len(self.data.scale))))]
+        most = self.extent.rows_of(len(self.data.scale))
+        rows: list[list[Cell]] = [[name, *own] for name, own in zip(names[:most], shares, strict=False)]
         note = self.extent.cut(len(rows), len(names), "observers")
         return Table("Each observer's proportions", ["Observer", *self.data.scale.labels], rows, note=note)
 
     def _observed(self) -> list[str]:
         sample, observed = self.working.sample, self.working.observed_agreement
-        n = round(sample.profiles.frequency @ sample.pairable)
+        n = int(sample.profiles.frequency @ sample.pairable)
         mean = f"{self.number(observed * n)} / {n:,}"
         return ["Observed agreement", "sum of pair agreements / units with a pair", mean, self.number(observed)]
 
@@ -123,7 +125,10 @@ class AgreementSheet(TallySheet[AgreementWorking]):
             return []
         observed, chance = self.term(self.working.observed_agreement), self.term(self.working.chance_agreement)
         counting = self.chance in ("ac1", "brennan-prediger")
-        name = "Chance agreement" + f", with Q = {len(self.data.scale):,} categories" * counting
+        name = (
+            f"Chance agreement for {self.result.coefficient}"
+            + f", with Q = {len(self.data.scale):,} categories" * counting
+        )
         return [
             [name, _CHANCE[self.chance][self.weighted], self._chance_sum(), chance],
             [

@@ -5,6 +5,7 @@ from typing import Any
 
 from coincide.report.document import Block, Cell, Measure, Paragraph, Table
 from coincide.report.tallies import NOT_LISTED, TallySheet
+from coincide.report.wording import percent
 from coincide.report.worksheet import arithmetic
 from coincide.results import Result
 from coincide.worksheets.alpha import AlphaWorking, CompleteCases, Mix
@@ -29,8 +30,8 @@ class AlphaSheet(TallySheet[AlphaWorking]):
     def meaning(self) -> str:
         observed, expected = self.disagreements
         seen = (
-            f"Two ratings of the same unit differed {self.percent(observed)} of the time, "
-            f"and any two ratings {self.percent(expected)} of the time."
+            f"Two ratings of the same unit differed {percent(observed)} of the time, "
+            f"and any two ratings {percent(expected)} of the time."
             if self.nominal
             else f"The mean distance was {self.number(observed)} between two ratings of the same unit, "
             f"and {self.number(expected)} between any two ratings."

@@ -69,7 +69,7 @@ class CCCSheet(ScoreSheet[CCCWorking]):
         yield Chart(
             "bland-altman",
             "Bland-Altman plot",
-            f"A difference is {' minus '.join(self.names)}. A band is the confidence interval of its line." + cut,
+            f"A difference is {' minus '.join(self.names)}. Bars at the right are confidence intervals." + cut,
             lambda: charts.bland_altman(
                 list(zip(working.unit_means[::step], working.differences[::step], strict=True)), self.levels
             ),

@@ -90,7 +90,7 @@ def estimates(every: Sequence[Estimate], caption: str) -> Chart:
             for each in drawn
         ]
         y = named("name", [each.name for each in every], None, labelLimit=360)
-        scale = numeric("estimate", None, domain=[edge, 1], padding=0, nice=False)
+        scale = numeric("estimate", None, domain=[edge, 1], padding=8, nice=False)
         stroke, fill = ({"field": field, "type": "nominal", "scale": None} for field in ("color", "fill"))
         line = {"y": y, "x": scale | {"field": "low"}, "x2": {"field": "high"}, "stroke": stroke}
         lines = [layer("rule", line, strokeWidth=2)] if any(row["high"] is not None for row in rows) else []
@@ -100,7 +100,7 @@ def estimates(every: Sequence[Estimate], caption: str) -> Chart:
 
     description = "Each dot is an estimate, and a line is its confidence interval."
     description += " Hollow dots are hypothetical." * any(each.hypothetical for each in drawn)
-    description += " A line that reaches the left edge has no lower limit." * unbounded
+    description += " A line that runs to the left edge has no lower limit." * unbounded
     description += " A row with no dot is undefined." * (len(drawn) < len(every))
     return Chart("estimate", caption, description, spec)
 
@@ -190,14 +190,14 @@ def profiles(
     ]
     place = {"x": across("unit", units, titles[0], WIDTH), "y": numeric("score", "Score")}
     if not 0 < len(observers) <= len(HUES):
-        return layered(values, WIDTH, 240, layer("point", place, color=ACCENT, filled=True, opacity=0.55))
+        return layered(values, WIDTH, 210, layer("point", place, color=ACCENT, filled=True, opacity=0.55))
     color, shape = (keyed("observer", observers, titles[1], marks) for marks in (HUES, SHAPES))
     order = {name: index for index, name in enumerate(units)}
     values = [row | {"place": order[str(row["unit"])]} for row in values]
     along = {"order": {"field": "place", "type": "quantitative"}}
-    lines = layer("line", place | along | {"stroke": color | {"legend": None}}, strokeWidth=1, opacity=0.5, aria=False)
+    lines = layer("line", place | along | {"color": color}, strokeWidth=1, opacity=0.5, aria=False)
     points = layer("point", place | {"color": color, "shape": shape}, filled=True, size=55, opacity=0.85)
-    return layered(values, WIDTH, 240, lines, points)
+    return layered(values, WIDTH, 210, lines, points)
 
 
 def scatter(pairs: Sequence[Sequence[float]], titles: Sequence[str]) -> Spec:
@@ -205,24 +205,28 @@ def scatter(pairs: Sequence[Sequence[float]], titles: Sequence[str]) -> Spec:
     ends = [min(map(min, pairs)), max(map(max, pairs))]
     place = {axis: numeric(axis, title, domain=ends) for axis, title in zip("xy", titles, strict=True)}
     line = layer("line", place, [{"x": end, "y": end} for end in ends], color=GRAY, strokeWidth=1, aria=False)
-    dots = layer("point", place, color=ACCENT, filled=True, opacity=0.65, aria=False)
-    return layered([{"x": x, "y": y} for x, y in pairs], 280, 280, line, dots)
+    dots = layer("point", place, color=ACCENT, filled=True, size=45, opacity=0.7, aria=False)
+    return layered([{"x": x, "y": y} for x, y in pairs], 240, 240, line, dots)
 
 
 def bland_altman(points: Sequence[Sequence[float]], levels: Sequence[tuple[str, float, Interval]]) -> Spec:
-    """Each unit's mean and difference, with a line and a band for each level and its interval."""
+    """Each unit's mean and difference, with a line for each level and, beside it, a bar for its interval."""
     up = numeric("difference", "Difference")
     lines = [{"name": name, "difference": value} for name, value, _ in levels]
-    bands = [{"difference": ci.low, "to": ci.high} for *_, ci in levels if None not in (ci.low, ci.high)]
-    shaded = [layer("rect", {"y": up, "y2": {"field": "to"}}, bands, color=GRAY, opacity=0.14, aria=False)]
-    label = {"y": up, "x": {"value": WIDTH + 6}, "text": {"field": "name"}}
+    bar = {"y": up, "y2": {"field": "to"}}
+    intervals = [
+        layer("rule", bar, [{"difference": ci.low, "to": ci.high}], x=WIDTH + 6 + 7 * (place % 2), color=GRAY, size=2)
+        for place, (*_, ci) in enumerate(levels)
+        if None not in (ci.low, ci.high)
+    ]
+    label = {"y": up, "x": {"value": WIDTH + 22}, "text": {"field": "name"}}
     dots = {"x": numeric("mean", "Mean of the two scores"), "y": up}
     return layered(
         [{"mean": mean, "difference": difference} for mean, difference in points],
         WIDTH,
         260,
-        *(shaded if bands else []),
+        *intervals,
         layer("rule", {"y": up}, lines, color=GRAY, strokeDash=[5, 3]),
         layer("text", label, lines if len({value for _, value, _ in levels}) > 1 else [], align="left", aria=False),
-        layer("point", dots, color=ACCENT, filled=True, opacity=0.65, aria=False),
+        layer("point", dots, color=ACCENT, filled=True, size=45, opacity=0.7, aria=False),
     )

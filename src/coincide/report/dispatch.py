@@ -15,6 +15,7 @@ from coincide.report.groups import Groups, undefined
 from coincide.report.icc import ICCSheet
 from coincide.report.ioa import one_behavior, several_behaviors
 from coincide.report.outline import outline
+from coincide.report.sample_size import sample_size
 from coincide.report.study import study_document
 from coincide.report.worksheet import Worksheet
 from coincide.results import Outcome, Result, Results, UndefinedResult, Working
@@ -22,6 +23,7 @@ from coincide.worksheets.agreement import AgreementWorking
 from coincide.worksheets.alpha import AlphaWorking
 from coincide.worksheets.ccc_working import CCCWorking
 from coincide.worksheets.icc_working import ICCWorking
+from coincide.worksheets.sample_size import SampleSize
 
 UNPLANNED = "Not planned in advance"
 _WORKSHEETS: tuple[tuple[type[Working], Callable[[Result[Any], bool], Worksheet[Any]]], ...] = (
@@ -35,7 +37,8 @@ _WORKSHEETS: tuple[tuple[type[Working], Callable[[Result[Any], bool], Worksheet[
 def describe(outcome: Outcome, *, report: bool = False) -> Document:
     """The document of any outcome. A `report` adds the raw ratings, charts, diagnostics, limits and the paragraph."""
     found = document(outcome, report=report)
-    return replace(found, status=found.status or UNPLANNED) if report else found
+    analysis = not isinstance(outcome, SampleSize)
+    return replace(found, status=found.status or UNPLANNED) if report and analysis else found
 
 
 @singledispatch
@@ -52,6 +55,7 @@ def worksheet(result: Result[Any], report: bool) -> Worksheet[Any]:
 document.register(Result, lambda result, *, report: outline(worksheet(result, report)))
 document.register(Results, lambda results, *, report: Groups(results, worksheet, report).document())
 document.register(UndefinedResult, undefined)
+document.register(SampleSize, sample_size)
 document.register(IOAResult, one_behavior)
 document.register(IOAResults, several_behaviors)
 document.register(Study, study_document)

@@ -18,18 +18,17 @@ from coincide.results import Interval, Result, Results, UndefinedResult
 MOST_DETAILED, MOST_DETAILED_IN_FULL = 8, 50
 MOST_CHARTED = 40
 MOST_OPENED = 1000  # groups whose own result is built, for their gaps, comparisons and notes
-_SHARED = ("Notes", "What this does not show")
+_SHARED = ("Notes on the result", "Notes", "What this does not show")
 
 
 def undefined(result: UndefinedResult, *, report: bool) -> Document:
     """A group, comparison or what-if that has no value."""
     title = result.coefficient + ("" if result.group is None else f" for {result.group}")
     sentence = f"{result.coefficient} is undefined. {result.undefined}"
-    notes = wording.notes(result)
-    parts = {
+    parts: dict[str, list[Block]] = {
         "What was read": [Facts([("Units", result.n_units), ("Ratings", result.n_ratings)])],
         "Result": [Headline(result.coefficient, "Undefined", "", sentence)],
-        "Notes": [Bullets(notes)] if notes else [],
+        "Notes": [Bullets(result.notes)] if result.notes else [],
     }
     title += f" ({result.label})" if result.label else ""
     return Document(title, sections(parts), result.options.digits, paragraph=sentence if report else "")
@@ -169,7 +168,7 @@ class Groups:
             yield Table("Excluded", [self.results.column, unit.title(), "Reason"], rows, note=note)
 
     def _notes(self) -> Iterator[Block]:
-        own = [(sheet.result.group or "", wording.notes(sheet.result)) for sheet in self.sheets]
+        own = [(sheet.result.group or "", sheet.result.notes) for sheet in self.sheets]
         notes = []
         for note, times in Counter(note for _, some in own for note in some).items():
             groups = self.extent.names([group for group, some in own if note in some])

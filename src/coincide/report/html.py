@@ -1,5 +1,6 @@
 """A document as HTML: a fragment for a page or notebook, or one self-contained file."""
 
+import textwrap
 from collections.abc import Callable
 from functools import cache, partial
 
@@ -25,7 +26,11 @@ def fragment(document: Document, chart: Callable[[Chart], str] | None, level: in
 
 def page(document: Document, chart: Callable[[Chart], str], stylesheet: str) -> str:
     """A whole file, whose own policy forbids scripts and outside requests."""
-    return _filled("page.html", document, chart=chart, level=1, stylesheet=stylesheet, version=__version__)
+    # The status is at the foot of every printed page, so that a loose sheet of a draft still says so.
+    status = textwrap.shorten(shown(document.status, 0), 100)
+    running = "".join(f"\\{ord(letter):06x}" for letter in status)
+    given = {"stylesheet": stylesheet, "running": running, "version": __version__}
+    return _filled("page.html", document, chart=chart, level=1, **given)
 
 
 def _filled(template: str, document: Document, **given: object) -> str:

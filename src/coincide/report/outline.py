@@ -23,20 +23,21 @@ _LAYOUTS = {
 def outline(sheet: Worksheet[Any]) -> Document:
     """The document of one result."""
     result, report = sheet.result, sheet.report
-    notes = wording.notes(result)
+    notes = [Bullets(result.notes)] if result.notes else []
     parts = sections(
         {
             "What was read": [Facts([source(sheet), *_read(sheet)])],
             f"Missing {sheet.rating}s": sheet.missingness(),
             "Result": _result(sheet),
+            "Notes on the result": notes if report else (),
             f"The {sheet.rating}s": sheet.ratings() if report else (),
             "Working": sheet.steps(),
             "Controls": _controls(sheet),
             "Comparison": _views(sheet, result.comparisons, _compared),
             "What if (hypothetical)": _views(sheet, result.what_ifs, _hypothetical),
-            f"Missing {sheet.rating}s and exclusions": _exclusions(sheet),
+            "Exclusions": _exclusions(sheet),
             "Where the disagreement lies": sheet.diagnostics() if report or sheet.options.diagnostics else (),
-            "Notes": [Bullets(notes)] if notes else (),
+            "Notes": () if report else notes,
         }
     )
     title = sheet.title() + ("" if result.group is None else f" for {result.group}")
@@ -167,7 +168,7 @@ def _exclusions(sheet: Worksheet[Any]) -> Iterator[Block]:
 def methods(sheet: Worksheet[Any], method: str | None = None) -> str:
     """The part of a paper's paragraph that holds for every group."""
     ci, options = sheet.result.ci, sheet.options
-    interval = "" if ci.method == "none" else f"Confidence intervals: {wording.interval_method(ci)}"
+    interval = "" if ci.method == "none" else f"The confidence interval method was: {wording.interval_method(ci)}"
     if ci.method == "bootstrap":
         interval += f", {options.resamples:,} resamples, seed {options.seed}"
     if interval and sheet.result.data.clusters is not None:

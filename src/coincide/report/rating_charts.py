@@ -1,6 +1,6 @@
 """Which charts suit a set of ratings in categories, and the counts that they draw."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -101,7 +101,7 @@ def confusion(working: Tallies) -> Iterator[Chart]:
     yield Chart("coincidence", "Categories given to the same unit", how, spec)
 
 
-def _crossed(ratings: Ratings) -> list[list[float]]:
+def _crossed(ratings: Ratings) -> Sequence[Sequence[float]]:
     q, (row, category, _, observer) = len(ratings.scale), ratings.entries
     pairs = np.full((2, ratings.n_rows), -1)
     pairs[observer, row] = category

@@ -12,6 +12,7 @@ from coincide.errors import counted
 from coincide.report import diagnostics, rating_charts
 from coincide.report.document import Block, Cell, Paragraph, Table
 from coincide.report.extent import MOST_GRID
+from coincide.report.wording import percent
 from coincide.report.worksheet import Worksheet
 from coincide.worksheets.tallies import Tallies
 
@@ -35,7 +36,7 @@ class TallySheet(Worksheet[T]):
 
     def n_read(self) -> int:
         profiles = self.working.sample.profiles
-        return round(profiles.frequency @ profiles.size)
+        return int(profiles.frequency @ profiles.size)
 
     def per_unit(self) -> tuple[int, int]:
         sizes = self.working.sample.profiles.size
@@ -105,13 +106,13 @@ class TallySheet(Worksheet[T]):
         """The pattern of missing ratings, by observer and unit."""
         observers, profiles, n = self.data.observers, self.working.sample.profiles, len(self.data.units)
         k = self.per_unit()[1] if observers is None else len(observers)
-        short, missing = round(profiles.frequency @ (profiles.size < k)), n * k - self.n_read()
+        short, missing = int(profiles.frequency @ (profiles.size < k)), n * k - self.n_read()
         if not missing:
             yield Paragraph(f"None: every unit has {counted(k, 'rating')}.")
         elif observers is None or self.data.entries.observer is None:
             yield Paragraph(f"Units with fewer than {k:,} ratings: {short:,} of {n:,}. Counts cannot tell whose.")
         else:
-            share = self.percent(missing / (n * k))
+            share = percent(missing / (n * k))
             yield Paragraph(
                 f"Missing: {missing:,} of {n * k:,} possible ratings ({share}), in {short:,} of {n:,} units."
             )

@@ -1,12 +1,9 @@
 """Sentences that every document shares."""
 
-import re
-from typing import Any
-
 from coincide import __version__
 from coincide.errors import counted
 from coincide.report.document import Bullets, Section, shown
-from coincide.results import Interval, Result, UndefinedResult
+from coincide.results import Interval
 
 SOFTWARE = f"Coincide {__version__}"
 _INTERVALS = {
@@ -74,9 +71,6 @@ def excluded(count: int, unit: str, reason: str = "") -> str:
     return f"{counted(count, unit)} {'was' if count == 1 else 'were'} excluded{f' ({reason})' if reason else ''}."
 
 
-def notes(result: Result[Any] | UndefinedResult) -> list[str]:
-    """A result's notes. Those on the reading quote the source, which may name someone, so codes hide the quotations."""
-    if not result.options.pseudonymize:
-        return result.notes
-    on_reading = result.data.notes if isinstance(result, Result) else result.notes
-    return [re.sub(r"(?<!\w)'.*'", "[hidden]", note) if note in on_reading else note for note in result.notes]
+def percent(share: float) -> str:
+    """A share within a sentence."""
+    return f"{shown(100 * share, 1).removesuffix('.0')}%"

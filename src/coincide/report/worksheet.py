@@ -31,10 +31,6 @@ class Worksheet(ABC, Generic[W]):
         """A figure within a sentence."""
         return shown(value, self.options.digits)
 
-    def percent(self, share: float) -> str:
-        """A share within a sentence."""
-        return f"{shown(100 * share, 1).removesuffix('.0')}%"
-
     def term(self, value: Cell) -> str:
         """A figure within arithmetic, where a negative one needs brackets."""
         text = self.number(value)
