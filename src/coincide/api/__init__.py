@@ -3,6 +3,7 @@
 from coincide.api.behavior import ioa, study
 from coincide.api.categories import ac1, alpha, brennan_prediger, cohen, fleiss, percent
 from coincide.api.commands import COMMANDS, Command
+from coincide.api.planning import sample_size
 from coincide.api.scores import ccc, icc
 
 __all__ = [
@@ -17,5 +18,6 @@ __all__ = [
     "icc",
     "ioa",
     "percent",
+    "sample_size",
     "study",
 ]

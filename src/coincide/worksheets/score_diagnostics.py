@@ -83,6 +83,7 @@ def diagnose(scores: Scores, without: Floats | None = None, notes: Sequence[str]
     profiles = []
     for index, (name, given) in enumerate(zip(scores.observers, own, strict=True)):
         shared = given[others[given] > 0]
+        offset, distance, agreement = _compare(value[shared], gaps[shared]) if len(shared) else (None, None, None)
         profiles.append(
             RaterProfile(
                 name,
@@ -90,7 +91,9 @@ def diagnose(scores: Scores, without: Floats | None = None, notes: Sequence[str]
                 len(scores.units) - len(given),
                 len(shared),
                 float(value[given].mean()) if len(given) else None,
-                *(_compare(value[shared], gaps[shared]) if len(shared) else (None, None, None)),
+                offset,
+                distance,
+                agreement,
                 None if without is None else _number(without[index]),
             )
         )
