@@ -55,6 +55,14 @@ def test_boris_subjects_are_kept_apart():
     assert list(coincide.ioa(files, method="total-count", pseudonymize=True).groups) == ["S1: hit", "S2: hit"]
 
 
+@pytest.mark.parametrize("point", [b".", b","])
+def test_boris_saved_with_semicolons(point):
+    content = exports.boris_old_tabular("T01", *FIRST).content.replace(b",", b";").replace(b"60.000", b"160.000")
+    files = [Upload(name, content.replace(b".", point).replace(b"T01", name.encode())) for name in "ab"]
+    result = coincide.ioa(files, method="total-duration", behavior="cry")
+    assert (result.working.totals, result.duration) == ([21, 21], 160)
+
+
 def test_an_export_saved_as_a_workbook():
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"strings_to_numbers": True}) as book:
@@ -87,6 +95,8 @@ def edited(file, old, new):
         ),
         (edited(exports.boris_tabular("T02", *SECOND), b"STOP", b"POINT"), "START with no STOP"),
         (edited(exports.datavyu("T02", *SECOND), b"8000", b"8.5"), "whole milliseconds"),
+        (edited(exports.datatracker("T02", [1], []), b"0.999999999998", b"Infinity"), "'inf' where a time belongs"),
+        (edited(exports.cometrics_csv("T02", *SECOND), b"hit,4,", b"hit,,"), "Row 10 has no time"),
         (Upload("x.json", b'{"SessionSettings": '), "JSON is damaged"),
         (Upload("x.json", json.dumps({"project_name": "x"}).encode()), "not a session"),
         (upload("interval,A,B 1,1,1"), "files of one kind"),

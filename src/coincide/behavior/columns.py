@@ -105,6 +105,8 @@ def _column(sheet: Sheet, name: str, index: int) -> pl.Series:
     if column.dtype in (pl.Duration, pl.Time):
         return as_text(pl.Series(read_times(column, lambda row, what: sheet.place(row, index, what))))
     column = as_text(column)
+    if name in ("observation", "interval"):
+        column = column.str.strip_suffix(".0")
     if name in KEYS:
         refuse_any(
             (column.str.strip_chars_start() == "").fill_null(True).to_numpy(),

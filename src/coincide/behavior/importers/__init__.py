@@ -36,7 +36,7 @@ def _from_json(text: str) -> list[Recording]:
         raise Refusal(f"The JSON is damaged ({error}). Export the session again.") from None
     try:
         found = isinstance(document, dict) and (datatracker.from_json(document) or cometrics.from_json(document))
-    except (KeyError, IndexError, TypeError, AttributeError) as error:
+    except (KeyError, IndexError, TypeError, AttributeError, OverflowError) as error:
         raise Refusal(f"A part of the session is missing or damaged ({error}). Export the session again.") from None
     if not found:
         raise Unrecognized(

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import PureWindowsPath
 
 from coincide.behavior.columns import meaning
-from coincide.behavior.importers.recording import Event, Grid, Recording, times
+from coincide.behavior.importers.recording import Event, Grid, Recording, time_in
 from coincide.data.cells import Cells
 from coincide.data.words import key
 from coincide.errors import Refusal, quoted
@@ -20,10 +20,8 @@ def from_cells(cells: Cells) -> list[Recording]:
     grid = Grid.under(cells, ["subject"], ["behavior"], ["time", "start (s)"], ["status", "behavior type"])
     if grid is None:
         return []
-    if "start (s)" in grid.header:
-        starts, stops = grid.times("start (s)"), grid.times("stop (s)")
-    else:
-        starts, stops = grid.times("time"), [None] * len(grid.body)
+    # BORIS writes three decimals and never separates thousands, so a comma can only be a decimal mark.
+    starts, stops = grid.times("start (s)", "time", decimal_comma=True), grid.times("stop (s)", decimal_comma=True)
     subjects = [None if key(name) in ("", "no focal subject") else name for name in grid.column("subject")]
     events = list(map(Event, grid.column("behavior"), starts, stops, grid.numbers, subjects))
     kinds = [key(kind) for kind in grid.column("status", "behavior type")]
@@ -37,7 +35,6 @@ def from_cells(cells: Cells) -> list[Recording]:
             _episodes([(events[i], kinds[i], modifiers[i]) for i in rows]),
             grid.above | (dict(zip(grid.header, grid.body[rows[0]], strict=True)) if rows else {}),
             [MODIFIERS] if any(modifiers) else [],
-            grid.delimiter,
         )
         for rows in list(members.values()) or [[]]
     ]
@@ -50,7 +47,7 @@ def _episodes(marks: list[tuple[Event, str, str]]) -> list[Event]:
     for event, kind, modifier in sorted(marks, key=lambda mark: mark[0].time or 0):
         started = running.setdefault((event.subject, event.behavior, modifier), [])
         if event.time is None:
-            raise Refusal(f"Row {event.row} has no time. Observations of pictures without times cannot be compared.")
+            raise Refusal(f"Row {event.row} has no time. Correct or delete it; only timed events can be compared.")
         if kind == "start":
             started.append(event)
         elif kind == "stop" and started:
@@ -65,10 +62,10 @@ def _episodes(marks: list[tuple[Event, str, str]]) -> list[Event]:
     return events
 
 
-def _recording(events: list[Event], fields: Mapping[str, str], notes: list[str], delimiter: str) -> Recording:
+def _recording(events: list[Event], fields: Mapping[str, str], notes: list[str]) -> Recording:
     """The length is the first player's media. 'Observation duration' may span only the first to the last event."""
     media = (fields.get("total length") or fields.get("media duration (s)", "")).split("|")[0].split(";")
-    length = sum(time or 0.0 for time in times(media, delimiter))
+    length = sum(time_in(text.replace(",", "."), "The media duration") or 0.0 for text in media)
     if re.search("[1-9]", fields.get("time offset (s)", "")):
         length, notes = 0.0, [*notes, SHIFTED]
     video = next(filter(None, map(fields.get, ("source", "media file", "player #1"))), "")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from coincide.behavior.importers.recording import Event, Grid, Recording, times
+from coincide.behavior.importers.recording import Event, Grid, Recording, required_time, time_in
 from coincide.data.cells import Cells
 from coincide.data.words import key
 
@@ -14,7 +14,10 @@ def from_json(session: dict[str, Any]) -> list[Recording]:
         return []
     history, keys = session["Event History"], session.get("KSF") or {}
     spans = [event[1] if isinstance(event[1], list) else [event[1], None] for event in history]
-    starts, stops = times([span[0] for span in spans]), times([span[1] for span in spans])
+    starts, stops = (
+        [required_time(span[0], "An event") for span in spans],
+        [time_in(span[1], "An event") for span in spans],
+    )
     events = [Event(binding[1]) for kind in ("Frequency", "Duration") for binding in keys.get(kind, [])]
     events += map(Event, [event[0] for event in history], starts, stops)
     return [_recording(events, {key(name): value for name, value in session.items()})]
@@ -25,7 +28,8 @@ def from_cells(cells: Cells) -> list[Recording]:
     grid = Grid.under(cells, ["tag"], ["onset", "time onset"], ["offset", "time offset"])
     if grid is None or "session time" not in grid.above:
         return []
-    starts, stops = grid.times("onset", "time onset"), grid.times("offset", "time offset")
+    starts = map(required_time, grid.column("onset", "time onset"), (f"Row {row}" for row in grid.numbers))
+    stops = grid.times("offset", "time offset")
     return [_recording(list(map(Event, grid.column("tag"), starts, stops, grid.numbers)), grid.above)]
 
 
@@ -38,5 +42,5 @@ def _recording(events: list[Event], fields: Mapping[str, Any]) -> Recording:
         condition=fields.get("condition name"),
         observation=fields.get("session number"),
         date=fields.get("session date"),
-        duration=times([fields.get("session time")])[0],
+        duration=time_in(fields.get("session time"), "Session Time"),
     )

@@ -3,8 +3,8 @@
 from itertools import zip_longest
 from typing import Any
 
-from coincide.behavior.importers.recording import Event, Recording, times
-from coincide.errors import Refusal
+from coincide.behavior.importers.recording import Event, Recording, required_time
+from coincide.data.names import label_text
 
 LEFT_ON = "A duration key was still on when the session ended. Its episode was closed at the end, as DataTracker does."
 
@@ -14,10 +14,7 @@ def from_json(session: dict[str, Any]) -> list[Recording]:
     if "SessionSettings" not in session:
         return []
     settings, keys = session["SessionSettings"], session.get("Keyset") or {}
-    [length] = times([session["TimerMain"]])
-    if not length:
-        raise Refusal("The session has no length (TimerMain). Export it again.")
-    length = round(length, 3)
+    length = round(required_time(session["TimerMain"], "TimerMain"), 3)
     events = [
         Event(each["KeyDescription"]) for kind in ("FrequencyKeys", "DurationKeys") for each in keys.get(kind, [])
     ]
@@ -33,7 +30,7 @@ def from_json(session: dict[str, Any]) -> list[Recording]:
             observer=settings.get("Initials"),
             role=settings.get("Role"),
             condition=settings.get("Condition"),
-            observation=str(settings["Session"]),
+            observation=label_text(settings["Session"]),
             date=session.get("SessionStart"),
             duration=length,
         )
@@ -43,6 +40,7 @@ def from_json(session: dict[str, Any]) -> list[Recording]:
 def _presses(presses: list[dict[str, Any]]) -> dict[str, list[float]]:
     """Each key's times. The timer adds up fractions of a second, so digits past the millisecond are noise."""
     found: dict[str, list[float]] = {}
-    for press in sorted(presses, key=lambda press: press["TimeIntoSession"]):
-        found.setdefault(press["KeyDescription"], []).append(float(round(press["TimeIntoSession"], 3)))
-    return found
+    for press in presses:
+        time = required_time(press["TimeIntoSession"], "A key press")
+        found.setdefault(press["KeyDescription"], []).append(round(time, 3))
+    return {name: sorted(times) for name, times in found.items()}

@@ -22,7 +22,7 @@ def from_cells(cells: Cells) -> list[Recording]:
         grid.numbers, grid.body, *map(grid.column, ("file", "column", "onset", "offset")), strict=True
     ):
         behavior = _RELIABILITY.sub("", column)
-        names = [behavior, *(f"{behavior}: {code} = {key(row[i])}" for i, code in codes if row[i])]
+        names = [behavior, *(f"{behavior}: {code} = {key(row[i]).removesuffix('.0')}" for i, code in codes if row[i])]
         start, stop = _seconds(onset, number), _seconds(offset, number)
         events = records.setdefault((file, behavior != column), [])
         events += [Event(name, start, stop or None, number) for name in names]  # an offset never set is 0

@@ -1,16 +1,16 @@
 """What an importer gives, and the tools that importers share."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import polars as pl
 
-from coincide.behavior.times import read_times
 from coincide.data.cells import Cells
+from coincide.data.names import label_text
 from coincide.data.words import key, tidy
-from coincide.errors import Place, quoted
+from coincide.errors import Refusal, quoted
+from coincide.options.behavior import MOST_SECONDS, seconds
 
 
 class Event(NamedTuple):
@@ -46,10 +46,12 @@ class Recording:
     ) -> "Recording":
         """One observer's events. Blank facts are dropped, and an empty record keeps a row to show who watched."""
         seen = {event.behavior for event in events if event.time is not None}
-        events = [event for event in events if event.time is not None or event.row or event.behavior not in seen]
+        events = [event for event in events if event.time is not None or event.behavior not in seen]
         columns = dict(zip(SCHEMA, zip(*events or [Event(None)], strict=True), strict=True))
         stated = {
-            name: value if isinstance(value, float) else tidy(str(value)) for name, value in facts.items() if value
+            name: value if name == "duration" and isinstance(value, float) else tidy(label_text(value))
+            for name, value in facts.items()
+            if value
         }
         return cls(program, pl.DataFrame(columns, schema=SCHEMA), stated, notes, video)
 
@@ -61,8 +63,8 @@ class Recording:
 class Grid:
     """An export's table, and the rows above its header."""
 
-    def __init__(self, rows: list[list[str]], header: int, delimiter: str) -> None:
-        self.header, self.delimiter = [key(cell) for cell in rows[header]], delimiter
+    def __init__(self, rows: list[list[str]], header: int) -> None:
+        self.header = [key(cell) for cell in rows[header]]
         self.above = {key(row[0]): row[1] for row in rows[:header]}
         self.numbers = [i + 1 for i in range(header + 1, len(rows)) if any(rows[i]) and rows[i] != rows[header]]
         self.body = [rows[number - 1] for number in self.numbers]
@@ -74,7 +76,7 @@ class Grid:
         for i, row in enumerate(rows[:200]):
             names = {key(cell) for cell in row}
             if all(names.intersection(each) for each in wanted):
-                return cls(rows, i, cells.delimiter)
+                return cls(rows, i)
         return None
 
     def column(self, *names: str) -> list[str]:
@@ -82,19 +84,25 @@ class Grid:
         index = next((self.header.index(name) for name in names if name in self.header), None)
         return ["" if index is None else row[index] for row in self.body]
 
-    def times(self, *names: str) -> list[float | None]:
+    def times(self, *names: str, decimal_comma: bool = False) -> list[float | None]:
         """A column of times, with None for a blank."""
-
-        def place(i: int, what: str) -> Place:
-            return Place(f"row {self.numbers[i]}, column {quoted(names[0])}: {what}", self.numbers[i])
-
-        return times(self.column(*names), self.delimiter, place)
+        texts = [text.replace(",", ".") if decimal_comma else text for text in self.column(*names)]
+        return [time_in(text, f"Row {row}") for text, row in zip(texts, self.numbers, strict=True)]
 
 
-def times(
-    values: Sequence[object], delimiter: str = "", place: Callable[[int, str], Place] | None = None
-) -> list[float | None]:
-    """Checked seconds, with None for a blank."""
-    texts = pl.Series([None if value is None else str(value) for value in values], dtype=pl.String)
-    found = read_times(texts, place or (lambda _, what: Place(what)), delimiter)
-    return [None if math.isnan(time) else time for time in found.tolist()]
+def time_in(value: object, where: str) -> float | None:
+    """Checked seconds, or None for a blank."""
+    if value is None or value in ("", "NA"):
+        return None
+    found = value if isinstance(value, float | int) else seconds(str(value))
+    if found is None or isinstance(found, bool) or not 0 <= round(found, 6) <= MOST_SECONDS:
+        raise Refusal(f"{where} has {quoted(value)} where a time belongs, in seconds from the start. Correct it.")
+    return abs(float(found))
+
+
+def required_time(value: object, where: str) -> float:
+    """The time of something that cannot lack one."""
+    found = time_in(value, where)
+    if found is None:
+        raise Refusal(f"{where} has no time. Correct it, or export the session again.")
+    return found
