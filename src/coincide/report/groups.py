@@ -1,6 +1,5 @@
 """The document of one result per group: a table of them all, then the evidence of the first few."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -50,6 +49,7 @@ class Groups:
         self.chosen: list[int] = sorted([*first.tolist(), *lowest[: most - len(first)].tolist()])
         self.views: list[View] = [results[group] for group in self.chosen[:MOST_OPENED]]
         self.sheets = [sheet(view, report) for view in self.views if isinstance(view, Result)]
+        self.whole = len(self.views) == len(results)
         self.name = " or ".join(dict.fromkeys(view.coefficient for view in self.views))
 
     def document(self) -> Document:
@@ -77,7 +77,7 @@ class Groups:
         yield "Groups", f"{len(self.results):,} (column '{self.results.column}')"
         yield "Units used", int(self.frame["n_units"].sum())
         yield "Ratings used", int(self.frame["n_ratings"].sum())
-        whole = len(self.views) == len(self.results) == len(self.sheets)
+        whole = len(self.results) == len(self.sheets)
         data: list[Any] = [sheet.result.data for sheet in self.sheets]
         for name, each in (("Observers", [d.observers for d in data]), ("Categories", [_labels(d) for d in data])):
             if names := list(dict.fromkeys(name for some in each for name in (some or ())[:MOST_OPENED])):
@@ -99,14 +99,15 @@ class Groups:
     def _results(self) -> Iterator[Block]:
         ci = self.sheets[0].result.ci if self.sheets else self.views[0].ci
         rows: list[list[Cell]] = []
-        reasons, dots = [], []
+        reasons: dict[str, list[str]] = {}
+        dots = []
         for group in self.frame[self.chosen].iter_rows(named=True):
             interval = Interval(group["ci_low"], group["ci_high"], ci.level, ci.method)
             value = "undefined" if group["estimate"] is None else group["estimate"]
             rows.append([group["group"], group["n_units"], value, wording.span(interval, self.options.digits)])
             dots.append(charts.Estimate(group["group"], group["estimate"], interval))
             if group["undefined"]:
-                reasons.append(f"{group['group']}: {group['undefined']}")
+                reasons.setdefault(group["undefined"], []).append(group["group"])
         yield Paragraph(self._summary())
         header = [self.results.column, "Units used", self.name, f"{wording.level(ci.level)} interval"]
         width = 3 if ci.method == "none" else 4
@@ -117,7 +118,7 @@ class Groups:
         )
         yield Table("", header[:width], [row[:width] for row in rows], note=note)
         if reasons:
-            yield Bullets(reasons)
+            yield Bullets([f"{self.extent.names(groups)}: {reason}" for reason, groups in reasons.items()])
         if self.report and self.sheets:
             cut = f", for the first {MOST_CHARTED} in the table" * (len(dots) > MOST_CHARTED)
             yield charts.estimates(dots[:MOST_CHARTED], f"Each group's estimate{cut}")
@@ -158,7 +159,8 @@ class Groups:
         if failed:
             yield Bullets(failed)
         total, unit = sum(each.n_excluded for each in results), self.sheets[0].unit
-        yield Paragraph(wording.joined(self.sheets[0].missing_rule(), wording.excluded(total, unit)))
+        scope = "" if self.whole else "These counts cover only those groups."
+        yield Paragraph(wording.joined(self.sheets[0].missing_rule(), wording.excluded(total, unit), scope))
         rows: list[list[Cell]] = []
         for each in (each for each in results if each.n_excluded):
             if room := self.extent.rows_of(3) - len(rows):
@@ -168,11 +170,15 @@ class Groups:
             yield Table("Excluded", [self.results.column, unit.title(), "Reason"], rows, note=note)
 
     def _notes(self) -> Iterator[Block]:
-        own = [(sheet.result.group or "", sheet.result.notes) for sheet in self.sheets]
-        notes = []
-        for note, times in Counter(note for _, some in own for note in some).items():
-            groups = self.extent.names([group for group, some in own if note in some])
-            notes.append(note if times == len(own) else f"{groups}: {note}")
+        groups: dict[str, list[str]] = {}
+        for result in (sheet.result for sheet in self.sheets):
+            for note in result.notes:
+                groups.setdefault(note, []).append(result.group or "")
+        everyone = "" if self.whole else "The groups above: "
+        notes = [
+            (everyone if len(names) == len(self.sheets) else f"{self.extent.names(names)}: ") + note
+            for note, names in groups.items()
+        ]
         if self.sheets and not self._most_detailed():
             notes.append("For each group's working, add --full, or write a report with --report.")
         elif len(self.sheets) > self._most_detailed():
@@ -212,9 +218,7 @@ class Groups:
         return wording.joined(
             f"The {units} were analyzed separately by {self.results.column} ({counted(len(self.results), 'group')}).",
             methods(self.sheets[0], None if same else f"{self.name} on each group's own data") if self.sheets else "",
-            wording.excluded(left_out, self.sheets[0].unit)
-            if self.sheets and len(self.views) == len(self.results)
-            else "",
+            wording.excluded(left_out, self.sheets[0].unit) if self.sheets and self.whole else "",
             f"The estimates were: {'; '.join(each)}." if few else self._summary(),
         )
 

@@ -40,7 +40,8 @@ class ICCSheet(ScoreSheet[ICCWorking]):
         form, estimate = self.working.form, self.result.estimate
         score = f"the mean of {self.working.k:.4g} raters' scores" if form.average else "one rater's score"
         share = (
-            f"An estimated {wording.percent(estimate)} of the variance in {score} lies between targets; the rest is error."
+            f"An estimated {wording.percent(estimate)} of the variance in {score} lies between targets; "
+            "the rest is error."
             if estimate >= 0
             else f"The data show no variance in {score} that lies between targets, beyond what error would give."
         )

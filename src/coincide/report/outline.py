@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from coincide.errors import counted
+from coincide.errors import counted, quoted
 from coincide.report import charts, wording
 from coincide.report.document import Block, Bullets, Cell, Document, Facts, Headline, Paragraph, Section, Table
 from coincide.report.worksheet import Worksheet
@@ -53,20 +53,20 @@ def sections(parts: Mapping[str, Iterable[Block]]) -> list[Section]:
 
 
 def source(sheet: Worksheet[Any]) -> tuple[str, str]:
-    """The file and its layout."""
+    """The file, its layout and its identifier column."""
     origin = sheet.result.data.origin
-    parts = [origin.name, _LAYOUTS[origin.layout].format(sheet)]
-    coded = "; names are replaced by codes" if sheet.options.pseudonymize else ""
-    return "Data", ", ".join(filter(None, parts)) + coded
+    if sheet.options.pseudonymize:
+        naming = "with codes in place of names"
+    elif origin.identifier is None:
+        naming = "" if origin.layout == "table" else "no identifier column"
+    else:
+        naming = f"identifier column {quoted(origin.identifier) if origin.identifier else 'with no heading'}"
+    return "Data", ", ".join(filter(None, [origin.name, _LAYOUTS[origin.layout].format(sheet), naming]))
 
 
 def _read(sheet: Worksheet[Any]) -> Iterator[tuple[str, Cell]]:
     data, (fewest, most) = sheet.result.data, sheet.per_unit()
-    identifier = "no identifier column"
-    if data.origin.identifier is not None:
-        hidden = sheet.options.pseudonymize or not data.origin.identifier
-        identifier = "with an identifier column" if hidden else f"identifier column '{data.origin.identifier}'"
-    yield f"{sheet.unit.title()}s", f"{len(data.units):,} ({identifier})"
+    yield f"{sheet.unit.title()}s", len(data.units)
     who = "not identified"
     if data.observers is not None:
         who = f"{len(data.observers):,} ({sheet.extent.names(data.observers)})"

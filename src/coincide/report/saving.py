@@ -16,8 +16,10 @@ _HTML_MARK = b'<meta name="generator" content="Coincide report">'
 
 def save(path: str | os.PathLike[str], content: Callable[[], bytes], outcome: Outcome) -> None:
     """`content` is called once the place is known to be free."""
+    if "\0" in os.fspath(path):
+        raise Refusal("Cannot write the report: its name holds a null character. Give it another name.")
     try:
-        target = Path(os.path.realpath(Path(path).expanduser()))
+        target = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 (Path raises on an unknown user)
         if target.exists():
             _require_replaceable(target, outcome)
         handle, draft = tempfile.mkstemp(".part", ".coincide-", target.parent)

@@ -120,7 +120,7 @@ class TallySheet(Worksheet[T]):
 
     def _gaps_by_observer(self, observers: Sequence[str]) -> Table:
         n, k = len(self.data.units), len(observers)
-        chosen = np.sort(np.argsort(self.given, kind="stable")[: self.extent.rows_of(4)])
+        chosen = np.sort(np.argsort(self.given, kind="stable")[: self.extent.columns])
         units = self.with_gaps()[: max(MOST_GRID // 10 // k, 1)]
         absent = self.data.grid(units) < 0 if len(units) else np.zeros((0, k), bool)
         rows: list[list[Cell]] = []

@@ -47,9 +47,11 @@ def _units(
     )
     for unit, (name, row) in enumerate(zip(ratings.units, working.unit_counts(np.arange(n)).tolist(), strict=True)):
         given, own = data.row(unit), counts.row(unit)
-        # COUNTIF would ignore case, and read a label such as * or >1 as a pattern.
+        # COUNTIF would ignore case, and read a label such as * or >1 as a pattern. &"" makes a number text.
         cells = [
-            Formula(f"N({given.column(k)})" if counted else f"SUMPRODUCT(--EXACT({given},{heads.column(k)}))", count)
+            Formula(
+                f"N({given.column(k)})" if counted else f'SUMPRODUCT(--EXACT({given}&"",{heads.column(k)}&""))', count
+            )
             for k, count in enumerate(row)
         ]
         sheet.put([name, *cells, Formula(f"SUM({own})", sum(row)), *further(unit, own, sizes.row(unit))])

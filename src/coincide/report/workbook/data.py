@@ -1,4 +1,4 @@
-"""The workbook's Data sheet, in a layout that Coincide can read back."""
+"""The workbook's Data sheet: a row per unit where that fits, and otherwise a row per rating."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
