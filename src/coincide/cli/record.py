@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -20,7 +21,7 @@ REASON = click.option("--reason", required=True, help="Why.")
 BY = click.option("--by", required=True, metavar="NAME", help="Your name, role or code.")
 
 
-def _output(what: str) -> Any:
+def _output(what: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     return click.option("-o", "--output", required=True, metavar="FILE", help=what)
 
 

@@ -7,10 +7,11 @@ import polars as pl
 
 from coincide.data.arranged import Arranged
 from coincide.data.coding import as_text
-from coincide.data.dataset import Dataset, Source
+from coincide.data.dataset import Dataset, Source, Upload
 from coincide.data.labels import NO_VALUE
 from coincide.data.names import Names, label_text
 from coincide.data.read import arrange, read_scores
+from coincide.data.sheet import read_sheet
 from coincide.data.words import key
 from coincide.errors import Refusal, listed, quoted
 from coincide.options.categories import CategoryOptions
@@ -27,6 +28,8 @@ def capture(source: Source, plan: Plan, outcome: Outcome) -> tuple[Table, list[s
     options = outcome.options
     if not isinstance(options, ReadingOptions):
         return _behavior(outcome)
+    if isinstance(source, Upload):
+        source = read_sheet(source, options.sheet, options.no_header)
     arranged = arrange(source, options)
     _check_missing_marks(arranged, plan, options)
     data, origin = arranged.dataset, arranged.dataset.origin
@@ -34,6 +37,10 @@ def capture(source: Source, plan: Plan, outcome: Outcome) -> tuple[Table, list[s
         return _counts(arranged) if origin.layout == "counts" else _contingency(arranged), list(data.notes)
     assert data.observers is not None
     values, notes = _values(source, plan, options, arranged)
+    if origin.layout == "observers":
+        notes.append("The source has a row per observer. The record stores it turned, with a row per unit.")
+    elif origin.identifier is None:
+        notes.append("The source does not name its units. The record numbers them in order.")
     if arranged.unit is None:
         columns = dict(zip(data.observers, values.reshape(len(data.units), -1).T, strict=True))
         return _table("units", data, np.arange(len(data.units)), columns), notes
@@ -45,8 +52,8 @@ def capture(source: Source, plan: Plan, outcome: Outcome) -> tuple[Table, list[s
 def _behavior(outcome: Any) -> tuple[Table, list[str]]:
     frame: pl.DataFrame = outcome.table()
     rows = pl.DataFrame([as_text(column) for column in frame]).rows()
-    first = outcome[0] if isinstance(outcome, Results) else outcome
-    notes = [*first.data.named.notes, *(f"Not used: {each.file}, which is {each.reason}." for each in first.skipped)]
+    first: Any = outcome[0] if isinstance(outcome, Results) else outcome
+    notes = [*first.arranged.named.notes, *(f"Not used: {each.file} ({each.reason})." for each in first.skipped)]
     return Table(layout="behavior", header=frame.columns, rows=list(map(list, rows))), notes
 
 
@@ -76,9 +83,9 @@ def _values(source: Source, plan: Plan, options: ReadingOptions, arranged: Arran
         unit, observer, numbers = scores.entries
         texts = np.array([label_text(number) for number in numbers.tolist()], object)
     k, values = len(data.observers or ()), np.full(arranged.marks.size, None, object)
-    places = unit.astype(np.int64) * k + observer
+    places = unit.astype(np.int64) * k + np.asarray(observer)
     if arranged.unit is not None:
-        cells = arranged.unit.astype(np.int64) * k + arranged.observer
+        cells = arranged.unit.astype(np.int64) * k + np.asarray(arranged.observer)
         order = np.argsort(cells)
         places = order[np.searchsorted(cells, places, sorter=order)]
     values[places] = texts
@@ -101,8 +108,8 @@ def _table(layout: Any, data: Dataset, unit: Any, columns: dict[str, Any]) -> Ta
     return Table(
         layout=layout,
         header=list(columns),
-        by=data.groups and data.groups.column,
-        cluster=data.clusters and data.clusters.column,
+        by=data.groups.column if data.groups else None,
+        cluster=data.clusters.column if data.clusters else None,
         source_rows=[] if numbers is None else numbers.tolist(),
         rows=np.stack(list(columns.values()), 1).tolist(),
     )
@@ -112,16 +119,16 @@ def _counts(arranged: Arranged) -> Table:
     assert arranged.texts is not None
     data = arranged.dataset
     counts = np.zeros((len(arranged.texts), len(data.units)), np.int64)
-    counts[arranged.marks, arranged.unit] = arranged.count
+    counts[arranged.marks, arranged.unit] = np.asarray(arranged.count)
     columns = dict(zip(arranged.texts, counts.astype(str).astype(object), strict=True))
     return _table("counts", data, np.arange(len(data.units)), columns)
 
 
 def _contingency(arranged: Arranged) -> Table:
+    assert arranged.texts is not None
     origin = arranged.dataset.origin
-    assert arranged.texts is not None and origin.columns is not None and origin.rows is not None  # noqa: PT018
-    width, labels = len(origin.columns), arranged.texts.to_list()
+    width, labels, numbers = np.asarray(origin.columns).size, arranged.texts.to_list(), np.asarray(origin.rows)
     counts = np.zeros((len(labels) - width, width), np.int64)
-    counts[arranged.marks[:, 0] - width, arranged.marks[:, 1]] = arranged.frequency
+    counts[arranged.marks[:, 0] - width, arranged.marks[:, 1]] = np.asarray(arranged.frequency)
     rows: list[Row] = [[label, *map(str, row)] for label, row in zip(labels[width:], counts.tolist(), strict=True)]
-    return Table(layout="table", header=["(rows)", *labels[:width]], source_rows=origin.rows.tolist(), rows=rows)
+    return Table(layout="table", header=["(rows)", *labels[:width]], source_rows=numbers.tolist(), rows=rows)

@@ -12,6 +12,7 @@ from coincide.record.limits import MOST_ENTRIES, MOST_LEVELS, MOST_RECORD_BYTES,
 
 FORMAT, VERSION = "coincide-record", 1
 BLOCKS = 50  # the rows of the data are sealed in at most this many parts
+_LIMITS = f"A record holds at most {MOST_RECORD_BYTES >> 20} MiB and {MOST_ENTRIES:,} entries."
 _KEYS = ("format", "version", "fingerprint", "entries")
 _NOUNS = {"plan": "the plan", "data": "the ratings", "result": "the result"}
 
@@ -98,19 +99,13 @@ def encode(links: Sequence[dict[str, Any]]) -> bytes:
     return content
 
 
-_LIMITS = f"A record holds at most {MOST_RECORD_BYTES >> 20} MiB and {MOST_ENTRIES:,} entries."
-
-
 def _laid_out(value: Any, indent: bytes) -> bytes:
     """Indented JSON that keeps each row of data on one line."""
     inner = indent + b" "
     if isinstance(value, dict) and value:
-        lines, ends = (
-            [msgspec.json.encode(name) + b": " + _laid_out(part, inner) for name, part in value.items()],
-            b"{}",
-        )
+        ends, lines = b"{}", [_laid_out(name, b"") + b": " + _laid_out(part, inner) for name, part in value.items()]
     elif isinstance(value, list) and value and isinstance(value[0], list | dict):
-        lines, ends = [_laid_out(part, inner) for part in value], b"[]"
+        ends, lines = b"[]", [_laid_out(part, inner) for part in value]
     else:
         return msgspec.json.encode(value)
     return ends[:1] + b"\n" + inner + (b",\n" + inner).join(lines) + b"\n" + indent + ends[1:]

@@ -14,7 +14,16 @@ from coincide.data.square import read_square
 from coincide.data.words import key, tidy
 from coincide.errors import Refusal, listed, printable, quoted
 from coincide.options import kinds
-from coincide.record.fields import CATEGORICAL, GATES, NO_DEFAULT, VERIFIER, Field, plan_fields, plan_options
+from coincide.record.fields import (
+    CATEGORICAL,
+    GATES,
+    NO_DEFAULT,
+    VERIFIER,
+    Field,
+    in_plan_words,
+    plan_fields,
+    plan_options,
+)
 from coincide.record.plan import Plan, Review, read_option
 
 TABLES = Plan.__struct_fields__
@@ -50,9 +59,8 @@ def check_plan(tables: Mapping[str, Any]) -> Plan:
     answers = {name: draft.answers(name, analysis) for name in ("design", "confirm", "review")}
     definitions = draft.definitions(analysis, answers["design"].get("missing_symbol"))
     draft.check_threshold()
-    plan = Plan(
-        analysis, answers["design"], definitions, answers["confirm"], Review(**{"gates": []} | answers["review"])
-    )
+    review: dict[str, Any] = {"gates": []} | answers["review"]
+    plan = Plan(analysis, answers["design"], definitions, answers["confirm"], Review(**review))
     if not any(fault.field.startswith("analysis.") for fault in draft.faults):
         draft.check_together(plan)
     if draft.faults:
@@ -115,11 +123,11 @@ class _Draft:
                     read_square(value, option.flag)
                 found[option.name] = msgspec.json.decode(msgspec.json.encode(value))
             except Refusal as refusal:
-                self.fault(f"analysis.{option.name}", _in_plan_words(refusal))
+                self.fault(f"analysis.{option.name}", in_plan_words(str(refusal)))
         for option in offered:
             needed = option.name in NO_DEFAULT and (option.name, found.get("model")) != ("agreement", "one-way")
             if needed and _blank(given.get(option.name)):
-                self.fault(f"analysis.{option.name}", f"is blank. {option.help}")
+                self.fault(f"analysis.{option.name}", f"is blank. {in_plan_words(option.help)}")
         return {name: value for name, value in found.items() if value is not False}
 
     def answers(self, table: str, analysis: Mapping[str, Any]) -> dict[str, Any]:
@@ -166,12 +174,7 @@ class _Draft:
         try:
             plan.options()
         except Refusal as refusal:
-            self.fault("analysis", _in_plan_words(refusal))
-
-
-def _in_plan_words(refusal: Refusal) -> str:
-    """A plan spells --what-if-shift as what_if_shift."""
-    return re.sub(r"--([a-z-]+)", lambda flag: flag[1].replace("-", "_"), str(refusal))
+            self.fault("analysis", in_plan_words(str(refusal)))
 
 
 def _answer(field: Field, value: Any, analysis: Mapping[str, Any]) -> Any:

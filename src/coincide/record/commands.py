@@ -39,7 +39,6 @@ def load(path: PathLike) -> Record:
 @contextmanager
 def editing(path: PathLike) -> Iterator[Record]:
     """The record in a file, locked. What is added to it is saved at the end, unless something is refused."""
-    storage.read(path, 0)  # a mistyped name leaves no lock behind
     with storage.locked(path) as target:
         record = load(path)
         before = record.fingerprint

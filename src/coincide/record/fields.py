@@ -1,5 +1,6 @@
 """The fields of a plan, as data: the template, the checks, the report and the page all take them from here."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -151,3 +152,8 @@ def plan_options(command: str) -> list[Option]:
     order = ("question", "what-if", "interval", "reading", "output")
     offered = [each for each in known if each.name not in ("report", "pseudonymize", "categories")]
     return sorted(offered, key=lambda each: order.index(each.topic))
+
+
+def in_plan_words(text: str) -> str:
+    """A plan spells --what-if-shift as what_if_shift."""
+    return re.sub(r"--([a-z-]+)", lambda flag: flag[1].replace("-", "_"), text)

@@ -15,7 +15,7 @@ from coincide.record.table import Table
 def hold(table: Table, plan: Plan) -> None:
     """Refuse data that depart from the plan. Its categories are checked where the ratings are read."""
     for field in ("ratings_per_unit", "number_of_raters"):
-        if field in plan.design:
+        if isinstance(plan.design.get(field), int):
             _check_sizes(table, plan, field)
     if lists_raters(table, plan):
         text = str(plan.design["rater_names"])

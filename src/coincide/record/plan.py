@@ -79,12 +79,12 @@ def read_option(option: Option, value: object) -> Any:
     """An option's value in its stored form. It is never taken for the name of a file."""
     if option.kind.shape == "text" and isinstance(value, list | dict):
         raise Refusal(f"{option.name} must be one name in quotes.")
-    if option.kind.shape == "matrix" and not _is_matrix(value):
-        if not isinstance(value, str) or value.strip().lower() not in option.kind.choices:
-            raise Refusal(
-                f"{option.name} must be one of {', '.join(option.kind.choices)}, or a matrix written out row by row "
-                f"as in [[1, 0.5], [0.5, 1]], not {quoted(value)}."
-            )
+    named = isinstance(value, str) and value.strip().lower() in option.kind.choices
+    if option.kind.shape == "matrix" and not (named or _is_matrix(value)):
+        raise Refusal(
+            f"{option.name} must be one of {', '.join(option.kind.choices)}, or a matrix written out row by row "
+            f"as in [[1, 0.5], [0.5, 1]], not {quoted(value)}."
+        )
     return option.read(value)
 
 

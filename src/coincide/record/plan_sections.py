@@ -5,13 +5,13 @@ from typing import Any
 
 from coincide.data.names import label_text
 from coincide.record.disguise import Names
-from coincide.record.fields import BEHAVIOR, CATEGORICAL, FIELDS, plan_options
+from coincide.record.fields import BEHAVIOR, CATEGORICAL, FIELDS, Field, plan_options
 from coincide.record.holding import lists_raters
 from coincide.record.plan import Plan
 from coincide.record.record import Record
 from coincide.report.document import Block, Facts, Paragraph, Table
 
-_FIELDS = {(field.table, field.name): field for field in FIELDS}
+_FIELDS: dict[tuple[str, str], Field] = {(field.table, field.name): field for field in FIELDS}
 
 
 def label(plan: Plan, table: str, name: str) -> str:
@@ -19,17 +19,15 @@ def label(plan: Plan, table: str, name: str) -> str:
     if table == "definitions":
         return f"Definition of {name}"
     labels = {option.name: option.label for option in plan_options(plan.command)} if table == "analysis" else {}
-    field = _FIELDS.get((table, name))  # type: ignore[arg-type]
+    field = _FIELDS.get((table, name))
     return field.label if field else labels.get(name, name.replace("_", " ").capitalize())
 
 
 def value(table: str, name: str, given: Any, names: Names) -> str:
     """A field's value in words."""
-    field = _FIELDS.get((table, name))  # type: ignore[arg-type]
-    if not isinstance(given, str | list | dict):
-        return (
-            {None: "(none)", True: "yes", False: "no"}[given] if given is None or type(given) is bool else _text(given)
-        )
+    field = _FIELDS.get((table, name))
+    if given is None or isinstance(given, bool):
+        return "(none)" if given is None else "yes" if given else "no"
     if name in ("analyst", "verifier", "threshold_justified_by") and field:
         return names.person(_text(given))
     if (field and field.personal) or (table, name) == ("analysis", "sheet"):

@@ -11,12 +11,21 @@ import tomlkit
 from coincide.data.files import decode
 from coincide.errors import Refusal, quoted
 from coincide.options.base import Option
-from coincide.record.fields import BEHAVIOR, CATEGORICAL, NO_DEFAULT, USUAL_GATES, Field, plan_fields, plan_options
+from coincide.record.fields import (
+    BEHAVIOR,
+    CATEGORICAL,
+    NO_DEFAULT,
+    USUAL_GATES,
+    Field,
+    in_plan_words,
+    plan_fields,
+    plan_options,
+)
 from coincide.record.limits import MOST_LEVELS, MOST_PLAN_BYTES, too_deep
 
 _OPENING = """A plan for {command}. Fill it in before anyone sees a result, and then freeze it:
     coincide record freeze plan.toml -o review.json
-Write text between the straight quotes, and leave no field blank. A line that starts with # is a comment.
+Write text between the straight quotes, and leave no field blank. A line after # is a comment.
 Use roles or codes in place of names where you can: the plan is printed in the report."""
 _INTRODUCTIONS = {
     "analysis": "What will be computed. To use an option, delete the # before it and set its value. An option that "
@@ -32,7 +41,7 @@ from lowest to highest if they have an order. The data may hold no other."""
 _MEASUREMENTS = "\nFor measurements (the interval, ratio, circular or bipolar level), delete them all."
 _BLANK: dict[str, Any] = {"text": "", "whole": 0, "number": 0.8, "flag": False, "gates": list(USUAL_GATES)}
 _EXAMPLES: dict[str, Any] = {"A,B,C": ["A", "B"], "1,2,3": [1, 2, 3], "NAME=NUMBER": {"Rater 2": 8}, "NUMBER": 1}
-_CURLY = re.compile(r"""(?m)^([ \t]*)(?:[\w-]+|["“”„][^"“”„\n]*["“”])[ \t]*=[ \t]*(?:["“”„].*["“”]|\[.*\])[ \t]*$""")
+_CURLY = re.compile(r"""(?m)^[ \t]*(?:[\w-]+|["“”„][^"“”„\n]*["“”])[ \t]*=[ \t]*(?:["“”„].*["“”]|[\[{].*)[ \t]*$""")
 
 
 def template(command: str, filled: Mapping[str, Any] | None = None) -> str:
@@ -41,7 +50,7 @@ def template(command: str, filled: Mapping[str, Any] | None = None) -> str:
     lines = [*_comment(_OPENING.format(command=command)), *_heading("analysis"), _line("command", command)]
     for option in plan_options(command):
         value = filled.get("analysis", {}).get(option.name, "" if option.name in NO_DEFAULT and not filled else None)
-        lines += ["", *_comment(option.help), _line(option.name, value, _example(option))]
+        lines += ["", *_comment(in_plan_words(option.help)), _line(option.name, value, _example(option))]
     for table in ("design", "definitions", "confirm", "review"):
         if table == "definitions":
             lines += _definitions(command, filled.get(table))
@@ -73,6 +82,8 @@ def _line(name: str, value: Any, example: Any = None) -> str:
 def _example(option: Option) -> Any:
     if option.kind.shape == "flag":
         return True
+    if option.name == "missing":
+        return ["NA"]
     if option.default not in (None, ()):
         return option.default
     choices = [choice for choice in option.kind.choices if choice != "none"]
@@ -124,5 +135,5 @@ def read_plan(content: str | bytes) -> dict[str, Any]:
 def _straightened(line: re.Match[str]) -> str:
     """Curly quotes inside a text are its author's, and stay."""
     name, _, value = (part.strip() for part in line[0].partition("="))
-    value = re.sub("[“”„]", '"', value) if value.startswith("[") else f'"{value[1:-1]}"'
+    value = re.sub("[“”„]", '"', value) if value[0] in "[{" else f'"{value[1:-1]}"'
     return re.sub("[“”„]", '"', name) + " = " + value

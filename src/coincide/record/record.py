@@ -8,7 +8,7 @@ from typing import Any, Self, TypeAlias
 import msgspec
 
 from coincide.api import COMMANDS
-from coincide.behavior.sources import inputs
+from coincide.behavior.sources import ENDINGS, Input, inputs
 from coincide.data.dataset import Source, Upload
 from coincide.data.files import load
 from coincide.data.labels import NO_VALUE
@@ -84,7 +84,7 @@ class Record:
         """Compute what was planned. The same data again add nothing; other data need a reason."""
         state, command = self.state, COMMANDS[self.plan.command]
         data, files = _with_files(data, several=command.takes == "files")
-        outcome = command.compute(data, self.plan.options())
+        outcome = _planned(data, self.plan)
         table, notes = capture(data, self.plan, outcome)
         hold(table, self.plan)
         result = figures_of(outcome)
@@ -174,6 +174,17 @@ def _checked(plan: Draft) -> Plan:
     return check_plan(plan if isinstance(plan, Mapping) else read_plan(plan))
 
 
+def _planned(data: Source, plan: Plan) -> Outcome:
+    """The command's own refusals speak of options, which a record takes only from its plan."""
+    try:
+        return COMMANDS[plan.command].compute(data, plan.options())
+    except Refusal as refusal:
+        if " --" not in str(refusal):
+            raise
+        where = "In a record, options are set in the plan, and categories in its definitions: amend the plan."
+        raise type(refusal)(f"{refusal}\n{where}", refusal.places) from None
+
+
 def _reading(plan: Plan) -> tuple[object, ...]:
     """All that decides which cells of a source are stored, and as what."""
     options = plan.options()
@@ -200,6 +211,7 @@ def _with_files(data: Source, *, several: bool) -> tuple[Source, list[SourceFile
         raise Refusal("This coefficient reads one table. Give one file.")
     if not several and isinstance(data, str | os.PathLike):
         data = load(data)
-    sources = [(each.name, each.source) for each in inputs(data)] if several else [(getattr(data, "name", ""), data)]
+    given = inputs(data) if several else [Input(getattr(data, "name", ""), data)]
+    sources = [each[:2] for each in given if not each.found or each.name.lower().endswith(ENDINGS)]
     files = [(name, source) for name, source in sources if isinstance(source, str | os.PathLike | Upload)]
     return data, [SourceFile(printable(name), hashlib.sha256(load(each).content).hexdigest()) for name, each in files]

@@ -31,8 +31,13 @@ def locked(path: PathLike) -> Iterator[Path]:
     try:
         if not target.parent.is_dir():
             raise Refusal(f"There is no folder {target.parent}. Check the name, or create it.")
-        with FileLock(target.parent / f".{target.name}.lock", timeout=WAIT_SECONDS, mode=0o600):
-            yield target
+        lock = target.parent / f".{target.name}.lock"
+        with FileLock(lock, timeout=WAIT_SECONDS, mode=0o600):
+            try:
+                yield target
+            finally:
+                with suppress(OSError):  # a waiter sees that its lock file is gone, and makes another
+                    lock.unlink()
     except Timeout:
         raise Refusal(f"Another command is still working on {path}. Try again when it has finished.") from None
     except OSError as error:

@@ -70,6 +70,8 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tru
     def sheet(self, name: str = "", notes: Sequence[str] = ()) -> Sheet:
         """The table as a command's source."""
         columns = [pl.Series([row[i] for row in self.rows], dtype=pl.String) for i in range(len(self.header))]
+        if self.layout in ("units", "counts", "table"):  # only a column of text is searched for a row of totals
+            columns[0] = columns[0].cast(pl.Categorical)
         numbers = np.array(self.source_rows or range(1, len(self.rows) + 1))
         positions, bare = list(range(1, len(columns) + 1)), self.layout == "units"
         return Sheet(name, self.header, columns, numbers, positions, typed=True, bare=bare, notes=tuple(notes))

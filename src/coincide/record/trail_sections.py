@@ -38,11 +38,7 @@ def afterthoughts(record: Record) -> list[str]:
 def changes(record: Record, names: Names, *, late: bool) -> Iterator[Block]:
     """Every change made after a result existed or, if not `late`, every amendment made before."""
     for number, entry, before, after in _steps(record):
-        if (
-            (before.run is not None) != late
-            or isinstance(entry, Signature)
-            or not (late or isinstance(entry, Amendment))
-        ):
+        if (before.run is not None) != late or isinstance(entry, Signature):
             continue
         head = f"Entry {number}, {when(entry)}"
         if isinstance(entry, Correction):
@@ -64,10 +60,8 @@ def _rating(change: Change, state: State, names: Names, current: bool) -> str:
     """Codes are those of the present data, so a rating of an earlier run gets none."""
     table = state.current()
     kinds = {table.cluster: "cluster", table.by: "group"}
-    parts = [
-        ("unit", "unit", change.unit),
-        *((name, kinds.get(name, name), each) for name, each in change.where.items()),
-    ]
+    parts = [("unit", "unit", change.unit)]
+    parts += [(column, kinds.get(column, column), name) for column, name in change.where.items()]
     parts += [("observer", "observer", change.observer)] if change.observer else []
     return ", ".join(f"{noun} {names.name(kind if current else '', name)}" for noun, kind, name in parts)
 
@@ -106,13 +100,13 @@ def _files(run: Run, names: Names) -> str:
 
 
 def _both_results(before: State, after: State, names: Names) -> Iterator[Block]:
-    sides = {side: [each for each in state.result or () if each.role == "result"] for side, state in
-             (("Before", before), ("After", after))}  # fmt: skip
+    states = {"Before": before, "After": after}
+    sides = {side: [each for each in state.result or () if each.role == "result"] for side, state in states.items()}
     if len(sides["Before"]) == len(sides["After"]) > 1:
         pairs = [pair for pair in zip(*sides.values(), strict=True) if difference(pair[:1], pair[1:])]
         sides = {side: [pair[i] for pair in pairs] for i, side in enumerate(sides)}
         yield Paragraph(f"The result changed in {counted(len(pairs), 'group')}.", "quiet")
-    states, rows = {"Before": before, "After": after}, []
+    rows = []
     for side, figures in sides.items():
         rows += [[side, *_figure(each, states[side], names)] for each in figures[:MOST_SHOWN]]
     if rows:
@@ -146,9 +140,8 @@ def gates(record: Record, names: Names) -> Iterator[Block]:
     if signer and key(signer.by) == key(str(record.plan.design.get("analyst"))):
         yield Paragraph("The verifier's gate was signed by the plan's analyst, so not independently.", "notice")
     signed = [entry for entry, _ in record.trail if isinstance(entry, Signature)]
-    if void := [
-        [_gate(each.gate), *_signed(each, names)] for each in signed if state.signatures.get(each.gate) is not each
-    ]:
+    signed = [each for each in signed if state.signatures.get(each.gate) is not each]
+    if void := [[_gate(each.gate), *_signed(each, names)] for each in signed]:
         yield Table("Signatures that a later change set aside", header, void)
 
 

@@ -1,0 +1,96 @@
+import io
+import re
+import zipfile
+
+import pytest
+from record.plans import WHY, WORKED, filled, sign_all, table, worked
+
+from coincide import record
+from coincide.record import Record
+
+
+def markdown(found, **how):
+    return record.render(found, "md", **how).decode().replace("\\", "")
+
+
+@pytest.mark.parametrize("command", WORKED)
+def test_a_worked_example_goes_from_draft_to_signed(command):
+    found = worked(command)
+    assert "Draft, not for publication or decisions" in markdown(found)
+    sign_all(found)
+    text = markdown(found)
+    assert "Signed. Planned in advance." in text
+    assert "Draft" not in text
+    assert found.fingerprint in text.replace(" ", "")
+    for said in (*found.plan.design.values(), *found.plan.definitions.values()):
+        assert str(said) in text
+
+
+def test_a_threshold_is_shown_with_its_reason_and_no_verdict():
+    document, _ = record.describe(worked())
+    section = str(next(each for each in document.sections if "threshold" in each.title))
+    assert "0.7" in section
+    assert "coaching only" in section
+    assert not re.search(r"\b(met|passed|failed|below|above)\b", section)
+
+
+def test_every_change_after_a_result_is_reported_with_both_results():
+    found = worked()
+    sign_all(found)
+    corrected = found.correct(unit=2, observer="O4", value="A", **WHY)
+    found.amend(found.plan.to_dict() | {"analysis": {"command": "fleiss"}}, reason="A journal asked", by="Me")
+    found.run(table("unit,O1,O2,O3,O4 1,A,A,A,A 2,B,B,B,C 3,C,C,C,C", "second.csv"), reason="Wrong extract")
+    text = markdown(found)
+    assert "with 1 correction, 1 amendment and 1 further run after a result existed" in text
+    for said in ("0.5328", f"{corrected.estimate:.4f}", "unit 2, observer O4", *WHY.values(), "A journal asked"):
+        assert said in text
+    for said in ("Wrong extract", "ac1-ratings.csv", "second.csv", "1 correction to the earlier", "set aside"):
+        assert said in text
+
+
+def test_codes_leave_no_name_anywhere():
+    names = (
+        "Marisol Quintana Thaddeus Ignatius clip-77 clip-78 clip-79 Oldclip Northgate Southgate spring_export Wilhelm"
+    )
+    about = "Marisol and thaddeus's notes on clip-78 at Northgate, in spring_export.csv; Wilhelm left; see Oldclip"
+    rows = "unit,site,Marisol~Quintana,Thaddeus,Ignatius clip-77,Northgate,A,A,B clip-78,Northgate,B,A,B "
+    rows += "clip-79,Northgate,B,B,B clip-77,Southgate,A,A,B clip-78,Southgate,C,C,B"
+    plan = filled("ac1", r=2, id="unit", by="site", observers=["Wilhelm", "Thaddeus"])
+    plan["design"] = {name: about if value == "Stated" else value for name, value in plan["design"].items()}
+    plan["definitions"]["A"] = about
+    found, why = Record.freeze(plan), {"reason": about, "by": "Ignatius"}
+    found.run(table("unit,site,Wilhelm,Thaddeus Oldclip,Northgate,A,B x1,Northgate,B,B", "spring_export.csv"))
+    found.correct(unit="Oldclip", observer="Wilhelm", value="C", source=about, **why)
+    plan["analysis"]["observers"] = ["Marisol Quintana", "Thaddeus"]
+    found.amend(plan, **why)
+    found.run(table(rows, "spring_export.csv"), reason=about)
+    found.correct(unit="clip-79", observer="Thaddeus", value="A", where={"site": "Northgate"}, source=about, **why)
+    found.sign(by="Marisol Quintana", note=about)
+
+    plain, coded = markdown(found), markdown(found, pseudonymize=True)
+    book = zipfile.ZipFile(io.BytesIO(record.render(found, "xlsx", pseudonymize=True)))
+    coded += "".join(book.read(part).decode() for part in book.namelist() if part.endswith(".xml"))
+    assert [name for name in names.split() if name not in plain] == []
+    assert [name for name in names.split() if name.lower() in coded.lower()] == []
+    assert "unit U3, site G1, observer O2" in coded
+
+
+def test_a_number_is_a_units_name_only_where_it_is_called_one():
+    found = worked()
+    found.correct(unit=2, observer="O4", value="A", **WHY | {"reason": "Unit 2 was seen by 4 people"})
+    assert "Unit U2 was seen by 4 people" in markdown(found, pseudonymize=True)
+
+
+def test_a_subject_in_a_behaviors_name_gets_a_code():
+    log = "observer,behavior,time P,Ottoline:~hit,1 Q,Ottoline:~hit,2 P,Ottoline:~kick,5 Q,Ottoline:~kick,9"
+    found = Record.freeze(filled("ioa", method="total-count", design={"construct": "What Ottoline does"}))
+    found.run(table(log))
+    coded = markdown(found, pseudonymize=True)
+    assert ("Ottoline" in coded, "S1: hit" in coded) == (False, True)
+
+
+def test_markup_in_a_plan_stays_text():
+    found = Record.freeze(filled("percent", r=2, design={"construct": "<script>x</script> \x1b[2J"}))
+    found.run(table("unit,P,Q 1,A,A 2,B,A"))
+    page = record.render(found, "html").decode()
+    assert ("<script" in page, "\x1b" in page, "&lt;script&gt;" in page) == (False, False, True)
