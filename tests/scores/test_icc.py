@@ -167,3 +167,8 @@ def test_surprising_values_are_explained():
     assert "negative because" in " ".join(icc([[1, 5], [5, 2], [3, 4], [2, 4]], **A1).notes)
     assert "differ steadily" in " ".join(icc(scores() + np.array([0, 0, 30]), **A1).notes)
     assert "no width" in " ".join(icc([[0.1] * 3, [0.7] * 3, [0.3] * 3], **A1).notes)
+
+
+def test_bootstrap_counts_resamples_with_no_variance():
+    result = icc([[3, 3], [2, 3], [1, 1]], ci="bootstrap", **A1)
+    assert any("undefined in" in note for note in result.notes)

@@ -75,7 +75,8 @@ class Anova:
         sums = self.ss_targets, self.ss_raters, self.ss_error
         with np.errstate(divide="ignore", invalid="ignore"):
             targets, raters, error = (ss * (ss > noise) / np.float64(d) for ss, d in zip(sums, df, strict=True))
-            return MeanSquares(n, k, targets, raters, error, *df, FINEST + ROUNDING * size / self.spread)
+            blur = np.fmin(FINEST + ROUNDING * size / self.spread, 1)
+        return MeanSquares(n, k, targets, raters, error, *df, blur)
 
 
 def resolved(size: Values, spread: Values) -> Values:
