@@ -22,7 +22,7 @@ def _shown(submission: Submission) -> Shown:
         return records.shown(records.opened(submission), submission)
     given = submission.given()
     outcome = submission.entry.run(submission.source(), given)
-    return Shown.of(report.describe(outcome, report=True), outcome)
+    return Shown(report.describe(outcome, report=True), outcome)
 
 
 def _result(submission: Submission) -> Reply:

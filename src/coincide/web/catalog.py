@@ -76,7 +76,7 @@ WORKSHEETS = {
         "Sample size",
         "How many units to score for an interval as narrow as you want.",
         BEHAVIOR,
-        Example(),
+        Example(options={"coefficient": "ac1", "expected": "0.85", "proportions": "0.8, 0.2", "lower": "0.7"}),
     ),
     "cohen": Worksheet("Cohen's kappa", "Chance comes from each observer's own category shares.", MORE, _RATINGS),
     "fleiss": Worksheet("Fleiss's kappa", "Chance comes from the pooled category shares.", MORE, _RATINGS),

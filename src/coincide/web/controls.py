@@ -18,6 +18,15 @@ _UNCHOSEN = {
     "level": "Not declared: nominal",
     "compare": "None",
 }
+_APPLIES_WITH = {  # an option that is left alone is shown only beside these choices of another
+    **dict.fromkeys(["unit", "observer", "value"], "layout long"),
+    **dict.fromkeys(["resamples", "seed"], "ci bootstrap"),
+    **dict.fromkeys(["agreement", "measure", "model", "raters", "rater_share"], "coefficient icc"),
+    "proportions": "coefficient ac1 kappa alpha",
+    "period": "level circular",
+    "k": "measure average",
+    "window": "method time-window time-unit-kappa",
+}
 _HINTS = {
     "A,B,C": "Separate them with commas.",
     "1,2,3": "Separate the numbers with commas.",
@@ -40,18 +49,21 @@ class Control:
     name: str
     label: str
     help: str = ""
-    widget: Literal["text", "lines", "date", "checkbox", "select"] = "text"
+    widget: Literal["text", "lines", "checkbox", "select"] = "text"
     value: str | bool = ""
     choices: tuple[Choice, ...] = ()
     topic: str = ""
     suggests: str = ""
     takes_matrix: bool = False
+    applies_with: str = ""
+    default: str = ""
 
 
 def controls(entry: Command, values: Mapping[str, str | bool]) -> dict[str, Control]:
     """A control for each option that the page offers."""
     known = declared(entry.options)
     offered = [each for each in known.values() if each.kind.shape != "path" and each.name not in _ALWAYS_ON]
+    offered.sort(key=lambda each: _APPLIES_WITH.get(each.name) == "coefficient icc" and "coefficient" in known)
     return {each.name: _control(each, known, values) for each in offered}
 
 
@@ -59,7 +71,7 @@ def _control(option: Option, known: Mapping[str, Option], values: Mapping[str, s
     kind, name = option.kind, option.name
     text = option.help.partition(":")[0] + "." if name in _HELP_LISTS_CHOICES else option.help
     text = in_page_words(text[0].upper() + text[1:], known)
-    default = "" if option.default in (None, (), False) else str(option.default)
+    default = "" if option.default in (None, ()) or kind.shape == "flag" else str(option.default)
     choices = [_choice(option, value) for value in kind.choices]
     if choices and not default:
         choices.insert(0, Choice("", _UNCHOSEN.get(name, "Choose…")))
@@ -69,12 +81,14 @@ def _control(option: Option, known: Mapping[str, Option], values: Mapping[str, s
         name,
         option.label,
         f"{text} {_HINTS.get(kind.metavar, '')}".strip(),
-        "select" if choices else "checkbox" if kind.shape == "flag" else "text",
-        values.get(name, default),
-        tuple(choices),
-        "grouping" if name in ("by", "cluster") else option.topic,
-        "columns" if kind.metavar == "COLUMN" else name if name in ("observers", "sheet") else "",
-        kind.shape == "matrix",
+        widget="select" if choices else "checkbox" if kind.shape == "flag" else "text",
+        value=values.get(name, default),
+        choices=tuple(choices),
+        topic="grouping" if name in ("by", "cluster") else option.topic,
+        suggests="columns" if kind.metavar == "COLUMN" else "sheet" if name == "sheet" else "",
+        takes_matrix=kind.shape == "matrix",
+        applies_with=_APPLIES_WITH.get(name, ""),
+        default=default,
     )
 
 

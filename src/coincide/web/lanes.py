@@ -27,7 +27,7 @@ class Lane:
     """One process that takes one job at a time. `warm` runs at its start, so that the first job is quick too."""
 
     def __init__(self, warm: Callable[[], object], seconds: float) -> None:
-        self._warm, self._seconds, self._turn = warm, seconds, threading.Lock()
+        self._warm, self.seconds, self._turn = warm, seconds, threading.Lock()
         self._start()
 
     def _start(self) -> None:
@@ -42,9 +42,9 @@ class Lane:
         with self._turn:
             try:
                 self._pipe.send((function, arguments))
-                if self._pipe.poll(self._seconds):
+                if self._pipe.poll(self.seconds):
                     return cast(T, self._pipe.recv())
-                why = f"This was stopped after {self._seconds:g} seconds, which is the page's limit."
+                why = f"This was stopped after {self.seconds:g} seconds, which is the page's limit."
             except (EOFError, OSError):
                 why = "The calculation stopped short, perhaps for lack of memory."
             self.close()

@@ -8,6 +8,7 @@ from typing import Any
 
 from coincide.api import COMMANDS
 from coincide.data.dataset import Upload
+from coincide.data.names import label_text
 from coincide.data.square import read_square
 from coincide.options.base import declared
 from coincide.record import GATES, PLANNED, Field, Plan, PlanRefusal, plan_fields
@@ -51,9 +52,12 @@ def _reworded(text: str, command: str) -> str:
 
 def draft(submission: Submission, earlier: Plan | None = None) -> dict[str, Any]:
     """The tables of the plan on the page. What an earlier plan holds that the page has no control for is kept."""
-    offered = controls(submission.entry, {})
-    analysis = {name: value for name, value in (earlier.analysis if earlier else {}).items() if name not in offered}
-    analysis |= {name: _written_out(name, value) for name, value in submission.given().items()}
+    offered, before = controls(submission.entry, {}), earlier.analysis if earlier else {}
+    analysis = {name: value for name, value in before.items() if name not in offered}
+    for name, value in submission.given().items():
+        untouched = name in offered and value == offered[name].value and name not in before
+        if not untouched and name not in _NOT_PLANNED:
+            analysis[name] = _written_out(name, value)
     tables: dict[str, Any] = {name: {} for name in ("design", "definitions", "confirm", "review", "gates")}
     if earlier and not earlier.categories:
         tables["definitions"] |= earlier.definitions
@@ -63,7 +67,6 @@ def draft(submission: Submission, earlier: Plan | None = None) -> dict[str, Any]
     tables["review"]["gates"] = [gate for gate, chosen in tables.pop("gates").items() if chosen]
     if earlier and set(tables["review"]["gates"]) == set(earlier.review.gates):
         tables["review"]["gates"] = earlier.review.gates
-    analysis = {name: value for name, value in analysis.items() if name not in _NOT_PLANNED}
     return tables | {"analysis": analysis | {"command": submission.command}}
 
 
@@ -93,12 +96,12 @@ def form_values(plan: Plan) -> dict[str, Any]:
 def _typed(value: Any) -> str | bool:
     if isinstance(value, Mapping):
         value = [f"{name}={amount}" for name, amount in value.items()]
-    return _delimited([value]) if isinstance(value, list) else value if isinstance(value, bool) else str(value)
+    return _delimited([value]) if isinstance(value, list) else value if isinstance(value, bool) else label_text(value)
 
 
 def _delimited(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows(rows)
+    csv.writer(text).writerows(map(label_text, row) for row in rows)
     return text.getvalue().rstrip()
 
 

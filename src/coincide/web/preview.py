@@ -1,14 +1,11 @@
 """What was read from the user's table, shown before any coefficient is computed."""
 
 import contextlib
-import io
 from dataclasses import dataclass, field
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook
-
 from coincide.behavior.reading import read_entries
-from coincide.data.cells import WORKBOOK_MARKS, read_cells
+from coincide.data.cells import read_cells
 from coincide.data.dataset import Dataset, Upload
 from coincide.data.read import read_ratings, read_scores
 from coincide.data.sheet import read_sheet
@@ -40,7 +37,7 @@ def preview(submission: Submission) -> Reply:
     parts: dict[str, Any] = {"table": None, "columns": [], "sheet": []}
     if len(files) == 1:
         sheet = str(submission.options.get("sheet") or "").strip() or None
-        parts["sheet"] = _sheet_names(files[0])
+        parts["sheet"] = submission.sheet_names()
         with contextlib.suppress(Refusal):  # the reading below gives the reason, unless the file is an export
             parts["table"] = _table(files[0], sheet)
             header = read_sheet(files[0], sheet, bool(submission.options.get("no_header"))).header
@@ -52,13 +49,6 @@ def preview(submission: Submission) -> Reply:
     notes = [in_page_words(note, known) for note in reading.notes]
     html = fill("reading", facts=reading.facts, notes=notes, most=MOST_NAMES, categories=reading.categories)
     return answered(**parts, html=html)
-
-
-def _sheet_names(file: Upload) -> list[str]:
-    with contextlib.suppress(CalamineError):
-        if file.content.startswith(WORKBOOK_MARKS):
-            return CalamineWorkbook.from_filelike(io.BytesIO(file.content)).sheet_names
-    return []
 
 
 def _table(file: Upload, sheet: str | None) -> dict[str, Any] | None:

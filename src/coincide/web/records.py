@@ -4,11 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from coincide import report
 from coincide.errors import Refusal, printable
 from coincide.options import kinds
 from coincide.options.base import Option
-from coincide.record import PlanRefusal, Record, verify_content
+from coincide.record import PlanRefusal, Record, describe, verify_content
 from coincide.record.fields import VERIFIER
 from coincide.web.controls import Choice, Control
 from coincide.web.planning import draft, form_values, gate_title
@@ -40,7 +39,6 @@ FORMS = {
     ],
     "verify": [Control("fingerprint", "Fingerprint", "Optional: from a report, to check that it is of this record.")],
 }
-_COMMAND_LINE = {"'coincide record run'": "“Replace the data”", "'coincide record freeze'": "Coincide"}
 
 
 def opened(submission: Submission) -> Record:
@@ -50,9 +48,7 @@ def opened(submission: Submission) -> Record:
 
 def shown(record: Record, submission: Submission) -> Shown:
     """The record's report."""
-    coded = bool(submission.options.get("pseudonymize"))
-    outcome = record.outcome(pseudonymize=coded)
-    return Shown.of(replace(report.describe(outcome, report=True), status="Draft"), outcome)
+    return Shown(*describe(record, pseudonymize=bool(submission.options.get("pseudonymize"))))
 
 
 def _text(submission: Submission, *names: str) -> dict[str, Any]:
@@ -114,8 +110,6 @@ def take_step(name: str, submission: Submission) -> Reply:
 
 
 def _reworded(message: str, form: str) -> str:
-    for command, words in _COMMAND_LINE.items():
-        message = message.replace(command, words)
     known = {each.name: Option(each.name, None, kinds.NAME, "question", each.label, "") for each in FORMS[form]}
     return in_page_words(message, known)
 

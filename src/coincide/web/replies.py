@@ -1,16 +1,19 @@
 """What an action sends back: JSON with HTML for the page to put in place, or a file."""
 
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import msgspec
 
 from coincide.api import COMMANDS
-from coincide.errors import Place, Refusal, printable
+from coincide.errors import Refusal, printable
 from coincide.options.base import declared
 from coincide.web.controls import controls
 from coincide.web.submission import Submission
 from coincide.web.templating import fill
-from coincide.web.wording import caption, in_page_words, mentions
+from coincide.web.wording import Mention, caption, in_page_words, mentions
+
+_ITEM = "  - "  # starts a line of a list in a message
 
 
 class Reply(NamedTuple):
@@ -34,30 +37,28 @@ def refused(refusal: Refusal, submission: Submission | None = None, status: int 
 def problem(refusal: Refusal, submission: Submission | None = None) -> dict[str, Any]:
     """A refusal in the page's words, with a control for each remedy that it names, and the cells to mark."""
     submission = submission or Submission()
-    entry = COMMANDS.get(submission.command)
-    known, offered = (declared(entry.options), controls(entry, submission.options)) if entry else ({}, {})
-    message, located = printable(str(refusal)), {printable(place.text): place for place in refusal.places}
-    located = located if len(submission.files) < 2 else {}  # the table shows one file, or none
+    known = declared(submission.entry.options) if submission.command in COMMANDS else {}
+    message = printable(str(refusal))
+    places = refusal.places if len(submission.files) < 2 else ()  # the table shows one file, or none
+    located = {f"{_ITEM}{printable(place.text)}": place for place in places}
+    blocks = [
+        (is_list, [(in_page_words(line.removeprefix(_ITEM), known), located.get(line)) for line in lines])
+        for is_list, lines in groupby(message.splitlines(), lambda line: line.startswith(_ITEM))
+    ]
+    html = fill("problem", blocks=blocks, **_remedies(list(mentions(message, known)), submission))
+    return {"html": html, "places": [[place.row, place.column] for place in places]}
 
-    blocks: list[str | list[tuple[str, Place | None]]] = []
-    for line in message.splitlines():
-        if not line.startswith("  - "):
-            blocks.append(in_page_words(line, known))
-            continue
-        if not blocks or isinstance(blocks[-1], str):
-            blocks.append([])
-        blocks[-1] += [(in_page_words(line[4:], known), located.get(line[4:]))]  # type: ignore[operator]
 
+def _remedies(named: list[Mention], submission: Submission) -> dict[str, Any]:
+    """A button for each option and value that would change something, and a field where the value is the user's."""
+    offered = controls(submission.entry, submission.options) if named else {}
     buttons, fields = {}, {}
-    for option, value in mentions(message, known):
-        if option.name not in offered:
-            continue
+    for option, value in (each for each in named if each.option.name in offered):
+        now = submission.options.get(option.name)
+        proposed = submission.sheet_names() if option.name == "sheet" else [value] if value else []
         if option.kind.shape == "flag":
-            on = bool(submission.options.get(option.name))
-            buttons[option.name, "" if on else "on"] = f"Turn {'off' if on else 'on'} “{option.label}”"
-        elif value is not None and value != submission.options.get(option.name):
-            buttons[option.name, value] = f"{option.label}: {caption(option, value)}"
-        elif value is None:
+            buttons[option.name, "" if now else "on"] = f"Turn {'off' if now else 'on'} “{option.label}”"
+        elif not proposed:
             fields[option.name] = offered[option.name]
-    html = fill("problem", blocks=blocks, buttons=buttons, fields=list(fields.values()))
-    return {"html": html, "places": [[place.row, place.column] for place in located.values()]}
+        buttons |= {(option.name, each): f"{option.label}: {caption(option, each)}" for each in proposed if each != now}
+    return {"buttons": buttons, "fields": list(fields.values())}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from coincide import report
 from coincide.options.base import declared
-from coincide.report.document import Block, Bullets, Chart, Document, Paragraph
+from coincide.report.document import Block, Bullets, Chart, Document, Paragraph, Table
 from coincide.results import Outcome
 from coincide.web.replies import Reply, answered
 from coincide.web.templating import fill
@@ -21,32 +21,31 @@ MEDIA_TYPES = {
 
 @dataclass(frozen=True)
 class Shown:
-    """A document and the outcome that it describes, if there is one yet."""
+    """A document and the outcome that it describes."""
 
     document: Document
-    outcome: Outcome | None
-
-    @classmethod
-    def of(cls, document: Document, outcome: Outcome | None) -> "Shown":
-        """With the options that its notes name put in the page's words."""
-        known = declared(type(outcome.options)) if outcome is not None else {}
-
-        def reworded(block: Block) -> Block:
-            if isinstance(block, Bullets):
-                return Bullets([in_page_words(item, known) for item in block.items])
-            return replace(block, text=in_page_words(block.text, known)) if isinstance(block, Paragraph) else block
-
-        sections = [replace(each, blocks=[reworded(block) for block in each.blocks]) for each in document.sections]
-        return cls(replace(document, sections=sections), outcome)
+    outcome: Outcome
 
     def html(self) -> str:
-        """The whole report, with a numbered place held for each chart."""
+        """The whole report in the page's words, with a numbered place held for each chart."""
         numbers = itertools.count()
 
         def place(chart: Chart) -> str:
             return f'<div data-chart="{next(numbers)}">Drawing the chart…</div>'
 
-        return fill("result", report=report.fragment(self.document, place, level=3))
+        sections = [replace(each, blocks=list(map(self._reworded, each.blocks))) for each in self.document.sections]
+        return fill("result", report=report.fragment(replace(self.document, sections=sections), place, level=3))
+
+    def _reworded(self, block: Block) -> Block:
+        known = declared(type(self.outcome.options))
+        match block:
+            case Bullets():
+                return Bullets([in_page_words(item, known) for item in block.items])
+            case Paragraph():
+                return replace(block, text=in_page_words(block.text, known))
+            case Table():
+                return replace(block, note=in_page_words(block.note, known))
+        return block
 
     def charts(self) -> Reply:
         """The charts, in the order of their places. As images they can carry no script or style into the page."""
@@ -54,7 +53,7 @@ class Shown:
         return answered(charts=[_image(block) for block in blocks if isinstance(block, Chart)])
 
     def file(self, ending: str) -> Reply:
-        """The report in one of its formats."""
+        """The report in one of its formats, the same as the command line writes."""
         return Reply(report.render(self.document, ending, self.outcome), media_type=MEDIA_TYPES[ending])
 
 

@@ -7,8 +7,10 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+from python_calamine import CalamineError, CalamineWorkbook
 
 from coincide.api import COMMANDS, Command
+from coincide.data.cells import WORKBOOK_MARKS
 from coincide.data.dataset import Source, Upload
 from coincide.errors import Refusal, quoted
 from coincide.options.base import declared
@@ -63,6 +65,13 @@ class Submission(msgspec.Struct, forbid_unknown_fields=True):
             found = [Upload(PASTED, self.text.encode("utf-8-sig"))]
         _check_sizes(found)
         return found
+
+    def sheet_names(self) -> list[str]:
+        """The sheets, if the data are one workbook."""
+        with contextlib.suppress(CalamineError, Refusal):
+            if len(self.uploads()) == 1 and self.files and self.files[0].content.startswith(WORKBOOK_MARKS):
+                return CalamineWorkbook.from_filelike(io.BytesIO(self.files[0].content)).sheet_names
+        return []
 
     def source(self) -> Source:
         """The data as the command takes them."""

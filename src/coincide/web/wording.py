@@ -22,6 +22,12 @@ _CAPTIONS = {
     ("dates", "month-first"): "Month first",
 }
 
+_COMMANDS = {
+    "run 'coincide record verify' with --fingerprint": "use “Open a record” with its fingerprint",
+    "'coincide record run'": "“Replace the data”",
+    "'coincide record freeze'": "Coincide",
+}
+
 # Quoted text is the user's, and is matched only so that it can be passed over.
 _QUOTED = r"(?<!\w)'.*?'(?!\w)"
 _MENTION = re.compile(rf"{_QUOTED}|(?<![\w-])--(?P<name>[a-z][a-z-]*)(?: (?P<value>{_QUOTED}|A,B\b|[\w-]+))?")
@@ -71,4 +77,6 @@ def in_page_words(text: str, known: Mapping[str, Option]) -> str:
             return f"“{option.label}: {caption(option, value)}”"
         return f"“{option.label}”" + ("" if found["value"] in (None, "A,B") else f" {found['value']}")
 
+    for command, words in _COMMANDS.items():
+        text = text.replace(command, words)
     return _MENTION.sub(reworded, text) if "--" in text else text

@@ -11,6 +11,10 @@ const MOST_PICKS = 30;
 const control = (name) => document.getElementById(`option-${name}`);
 const listIn = (box) => split(box.value, ",")[0].map((name) => name.trim()).filter(Boolean);
 
+function isUntouched(box) {
+  return box.value === (box.options ? box.options[0].value : box.dataset.default);
+}
+
 function enter(box, names) {
   box.value = joined(names, ",");
   box.dispatchEvent(new Event("input", { bubbles: true }));
@@ -30,6 +34,11 @@ export function setOptions(values, { unfold = true } = {}) {
 
 export function refreshOptions() {
   explainChoices(form);
+  for (const field of form.querySelectorAll("[data-options] [data-applies-with]")) {
+    const [other, ...choices] = field.dataset.appliesWith.split(" ");
+    const applies = !control(other) || choices.includes(control(other).value);
+    field.hidden = !applies && isUntouched(field.querySelector("[name]")) && !field.contains(document.activeElement);
+  }
   const matrix = document.getElementById("matrix");
   if (matrix) matrix.hidden = matrix.parentElement.querySelector("select").value !== "own matrix";
   if (matrix) matrix.querySelector(".help").textContent = state.matrix ? `Using ${state.matrix.name}` : "";

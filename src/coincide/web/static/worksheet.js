@@ -19,8 +19,15 @@ let refusedAt = -1; // a refused calculation says more than a reading of the sam
 let tableIsStale = true;
 let timer;
 
+// The same news again is neither announced again nor allowed to take the keyboard's focus.
+const told = new Map();
+function tell(region, html = "") {
+  if (told.get(region) !== html) region.innerHTML = html;
+  told.set(region, html);
+}
+
 function showProblem(problem) {
-  trouble.innerHTML = problem?.html ?? "";
+  tell(trouble, problem?.html);
   data?.grid.mark(problem?.places ?? []);
 }
 
@@ -34,7 +41,7 @@ async function read() {
   if (tableIsStale) data.show(reply);
   data.offerNames(reply);
   offerObservers(reply.columns ?? []);
-  byId("reading").innerHTML = reply.html ?? "";
+  tell(byId("reading"), reply.html);
   if (refusedAt !== version) showProblem(reply.problem);
   if (tableIsStale) data.grid.revealMark();
   tableIsStale &&= !reply.table && !data.isEmpty;
@@ -112,7 +119,7 @@ function remedy(values) {
 
 trouble.addEventListener("click", ({ target: { dataset } }) => {
   if (dataset.row) data?.grid.reveal(dataset.row - 1, dataset.column - 1)?.focus();
-  else if (dataset.option) remedy({ [dataset.option]: dataset.value });
+  else if (dataset.option) remedy({ ...valuesOf(trouble), [dataset.option]: dataset.value });
   else if ("apply" in dataset) remedy(valuesOf(trouble));
 });
 
