@@ -17,12 +17,12 @@ import coincide
 
 TEAM, WEEKS = 20, 12
 SCENARIOS = {
-    "checked by one supervisor, 40 intervals": {},
-    "checked by one supervisor, 20 intervals": {"intervals": 20},
-    "checked by one supervisor, 60 intervals": {"intervals": 60},
-    "checked by a random peer, 40 intervals": {"peers": True},
-    "checked every second week, 40 intervals": {"every": 2},
-    "good and bad weeks come in runs, 40 intervals": {"memory": 0.5},
+    "Checked by one supervisor, 40 intervals": {},
+    "Checked by one supervisor, 20 intervals": {"intervals": 20},
+    "Checked by one supervisor, 60 intervals": {"intervals": 60},
+    "Checked by a random peer, 40 intervals": {"peers": True},
+    "Checked every second week, 40 intervals": {"every": 2},
+    "Easy and hard weeks come in runs, 40 intervals": {"memory": 0.5},
 }
 
 

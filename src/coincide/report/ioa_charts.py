@@ -9,12 +9,12 @@ import polars as pl
 from coincide.behavior.events import Log
 from coincide.behavior.ioa import IOAResult
 from coincide.behavior.times import SECOND
+from coincide.report.charts import GRAY, HUES, WIDTH
 from coincide.report.document import Chart
 
-WIDTH = 620
 MOST_MARKS = 1000  # for each observer
 MOST_ROWS = 150
-FIRST, SECOND_OBSERVER, DIFFERED = "#0072b2", "#1d2733", "#d55e00"
+FIRST, SECOND_OBSERVER, DIFFERED = HUES[0], GRAY, HUES[1]
 _CLOCK = "floor(datum.value / 60) + ':' + pad(format(datum.value % 60, '~f'), 2, '0', 'left')"
 
 

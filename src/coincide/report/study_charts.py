@@ -7,8 +7,9 @@ from typing import Any
 import polars as pl
 
 from coincide.behavior.study import Study
+from coincide.report.charts import GRAY, WIDTH
 from coincide.report.document import Block, Chart, Paragraph
-from coincide.report.ioa_charts import DIFFERED, FIRST, SECOND_OBSERVER, WIDTH
+from coincide.report.ioa_charts import DIFFERED, FIRST
 from coincide.report.ioa_wording import Voice
 
 MOST_SERIES, MOST_WITH_FULL = 12, 200
@@ -66,7 +67,7 @@ def _phases(study: Study, part: pl.DataFrame) -> dict[str, Any]:
     layers: list[dict[str, Any]] = [
         {
             "data": {"values": rows.filter(pl.col("estimate").is_null()).select("place").to_dicts()},
-            "mark": {"type": "tick", "color": "#8893a0", "size": 8, "orient": "vertical", "aria": False},
+            "mark": {"type": "tick", "color": GRAY, "size": 8, "orient": "vertical", "aria": False},
             "encoding": {"x": x, "y": {"value": 146}},
         }
     ]
@@ -77,7 +78,7 @@ def _phases(study: Study, part: pl.DataFrame) -> dict[str, Any]:
         layers += [
             {
                 "data": {"values": runs[1:].select(place="edge").to_dicts()},
-                "mark": {"type": "rule", "color": SECOND_OBSERVER, "strokeDash": [4, 3], "aria": False},
+                "mark": {"type": "rule", "color": GRAY, "strokeDash": [4, 3], "aria": False},
                 "encoding": {"x": x},
             },
             {
