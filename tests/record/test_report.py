@@ -21,7 +21,7 @@ def test_a_worked_example_goes_from_draft_to_signed(command):
     text = markdown(found)
     assert "Signed. Planned in advance." in text
     assert "Draft" not in text
-    assert found.fingerprint in text.replace(" ", "")
+    assert found.fingerprint in text
     for said in (*found.plan.design.values(), *found.plan.definitions.values()):
         assert str(said) in text
 
@@ -79,6 +79,15 @@ def test_a_number_is_a_units_name_only_where_it_is_called_one():
     found = worked()
     found.correct(unit=2, observer="O4", value="A", **WHY | {"reason": "Unit 2 was seen by 4 people"})
     assert "Unit U2 was seen by 4 people" in markdown(found, pseudonymize=True)
+
+
+def test_numeric_names_and_unused_columns_are_hidden_too():
+    design = {"training": "417 and 418 were trained by Fenwick on clip 905, from okafor"}
+    found = Record.freeze(filled("percent", r=2, design=design, observers=[417, 418]))
+    found.run(table("unit,417,418,Fenwick 905,A,A,B 906,B,A,B", "okafor.csv"))
+    coded = markdown(found, pseudonymize=True)
+    assert "O1 and O2 were trained by [name] on clip U1, from [name]" in coded
+    assert not re.search(r"\b41[78]\b", coded)
 
 
 def test_a_subject_in_a_behaviors_name_gets_a_code():

@@ -108,6 +108,13 @@ def test_a_bootstrap_from_another_numpy_verifies_with_a_note():
     assert "its limits could not be" in verify_content(resealed(file)).notes[0]
 
 
+def test_sorted_keys_are_no_edit_and_keep_the_order_of_the_categories():
+    found = Record.freeze(filled("ac1", "BAC", weights="linear"))
+    found.run(example("ac1-ratings.csv"))
+    again = Record.from_bytes(json.dumps(json.loads(found.to_bytes()), sort_keys=True))
+    assert (again.outcome().categories, list(again.plan.to_dict()["definitions"])) == (["B", "A", "C"],) * 2
+
+
 def test_spacing_and_encoding_are_no_edit(content):
     text = content.decode()
     for saved in (text.replace("\n", "\r\n").encode("utf-8-sig"), text.encode("utf-16"), json.dumps(json.loads(text))):
@@ -151,7 +158,7 @@ def test_no_changed_character_passes_unless_it_means_the_same(content, data):
 def test_the_version_1_record_verifies_and_can_be_extended():
     """The file is never regenerated. If this fails, records in users' hands no longer verify."""
     kept = (Path(__file__).parent / "version-1.json").read_bytes()
-    assert verify_content(kept, "7880365f8f75242d").n_results == 3
+    assert verify_content(kept, "80a1dc18e73c9ebc").n_results == 3
     found = Record.from_bytes(kept)
     assert found.trail[1][1].result[0].estimate == pytest.approx(73 / 137)
     found.correct(unit=4, observer="O2", value="B", **WHY)

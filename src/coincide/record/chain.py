@@ -25,8 +25,8 @@ class Damaged(Refusal):
 
 
 def digest(value: Any) -> str:
-    """SHA-256 of compact ASCII JSON. Keys keep their order, since the order of categories has a meaning."""
-    return hashlib.sha256(json.dumps(value, separators=(",", ":")).encode()).hexdigest()
+    """SHA-256 of compact ASCII JSON with sorted keys, so that no way of saving the same values changes it."""
+    return hashlib.sha256(json.dumps(value, separators=(",", ":"), sort_keys=True).encode()).hexdigest()
 
 
 def sealed(entry: dict[str, Any], previous: str | None) -> dict[str, Any]:
@@ -85,7 +85,7 @@ def _what_changed(link: dict[str, Any]) -> str:
     stored = stored if isinstance(stored, dict) else found
     paths = [path for path in found | stored if stored.get(path) != found.get(path)]
     if not paths:
-        return "its hashes or the order of its fields were changed"
+        return "its hashes were changed"
     nouns = dict.fromkeys(_NOUNS.get(path.partition(".")[0], "the entry") for path in paths)
     return f"a change was made to {' and '.join(nouns)}, at {listed(paths, 5)}"
 

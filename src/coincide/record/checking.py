@@ -26,7 +26,7 @@ from coincide.record.fields import (
 )
 from coincide.record.plan import Plan, Review, read_option
 
-TABLES = Plan.__struct_fields__
+TABLES = ("analysis", "design", "definitions", "confirm", "review")
 NUMERIC_LEVELS = ("interval", "ratio", "circular", "bipolar")
 
 
@@ -60,7 +60,8 @@ def check_plan(tables: Mapping[str, Any]) -> Plan:
     definitions = draft.definitions(analysis, answers["design"].get("missing_symbol"))
     draft.check_threshold()
     review: dict[str, Any] = {"gates": []} | answers["review"]
-    plan = Plan(analysis, answers["design"], definitions, answers["confirm"], Review(**review))
+    categories = list(definitions) if draft.command in CATEGORICAL else []
+    plan = Plan(analysis, answers["design"], definitions, answers["confirm"], Review(**review), categories)
     if not any(fault.field.startswith("analysis.") for fault in draft.faults):
         draft.check_together(plan)
     if draft.faults:

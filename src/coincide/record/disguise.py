@@ -11,6 +11,7 @@ from coincide.data.read import arrange
 from coincide.data.words import CONTEXT_WORDS, OBSERVER_WORDS, ROLE_WORDS, UNIT_WORDS, key
 from coincide.options.ratings import ReadingOptions
 from coincide.record.entries import Run
+from coincide.record.fields import PLANNED
 from coincide.record.record import Record
 from coincide.record.table import Table
 
@@ -18,7 +19,8 @@ WITHHELD, UNKNOWN = "(withheld)", "[name]"
 MOST_WORDS = 12  # in one name
 _WORD = re.compile(r"[^\W_]+")
 _FILE = re.compile(r"\S+\.(?:csv|tsv|txt|xlsx?|ods|parquet|json|pdf|docx?|mp4|mov|avi)\b", re.IGNORECASE)
-_COMMON = UNIT_WORDS | OBSERVER_WORDS | ROLE_WORDS | CONTEXT_WORDS | {"the", "and"}
+_COMMON = UNIT_WORDS | OBSERVER_WORDS | ROLE_WORDS | CONTEXT_WORDS | {*PLANNED}
+_COMMON |= {"the", "and", "data", "rating", "score", "count", "log"}
 
 
 class Names:
@@ -68,8 +70,10 @@ class Codes(Names):
 
     def _is_name(self, name: tuple[str, ...], written: str, before: str) -> bool:
         """The 4 in '4 observers' is no unit, and 'a' is no observer."""
-        small_number = len(name) == 1 and len(written) <= 3 and written.isdecimal()
-        return before in self.counting if small_number else not (name == ("a",) and written == "a")
+        plain_number = (
+            len(name) == 1 and written.isdecimal() and (len(written) < 3 or self.spellings[name][1:] == written)
+        )
+        return before in self.counting if plain_number else not (name == ("a",) and written == "a")
 
     def private(self, text: str) -> str:
         return WITHHELD
@@ -107,20 +111,29 @@ def _present(record: Record) -> Iterator[tuple[str, str, str]]:
 
 
 def _every_name(record: Record) -> Iterator[str]:
-    """The names in every run, and each word of a person's name, since 'Maria' gives away 'Maria Lopez'."""
+    """The names in every entry, and each word of a person's name, since 'Maria' gives away 'Maria Lopez'."""
     for entry, state in record.trail:
         people = [*state.plan.analysis.get("observers", ()), *state.plan.analysis.get("what_if_shift", ())]
+        others = [getattr(entry, "by", ""), *(str(state.plan.design.get(role)) for role in ("analyst", "verifier"))]
         if isinstance(entry, Run):
-            table = entry.data
-            columns = [i for i, name in enumerate(table.header) if name in ("client", "observer", "interval")]
-            columns = columns if table.layout == "behavior" else [0, *table.context] * (table.layout != "table")
-            names = [name for column in columns for name in table.distinct(column)]
+            names = _row_names(entry.data)
             yield from names
-            people += [*table.observers, *subjects(table), *(name for name in names if name.replace(" ", "").isalpha())]
-            for path in (PurePosixPath(file.name) for file in entry.files):
-                yield from (name for name in (*path.parts, path.stem) if not name.isalpha() or name != path.stem)
+            people += [*entry.data.observers, *subjects(entry.data)]
+            people += [name for name in names if name.replace(" ", "").isalpha()]
+            paths = [PurePosixPath(file.name) for file in entry.files]
+            others += [name for path in paths for name in (*path.parts, path.stem)]
+            others += {*re.findall(r"'([^']{3,})'", " ".join(entry.notes))} - {*state.plan.categories}  # unused columns
         yield from people
-        yield from (word for name in people for word in _words(name) if len(word) > 2 and word not in _COMMON)
+        others += [word for name in people for word in _words(name) if len(word) > 2]
+        yield from (name for name in others if key(name).removesuffix("s") not in _COMMON)
+
+
+def _row_names(table: Table) -> list[str]:
+    if table.layout == "behavior":
+        columns = [i for i, name in enumerate(table.header) if name in ("client", "observer", "interval")]
+    else:
+        columns = [] if table.layout == "table" else [0, *table.context]
+    return [name for column in columns for name in table.distinct(column)]
 
 
 def subjects(table: Table) -> list[str]:

@@ -9,7 +9,7 @@ from coincide.api import COMMANDS
 from coincide.errors import Refusal, quoted
 from coincide.options import kinds
 from coincide.options.base import Option, Options
-from coincide.record.fields import CATEGORICAL, VERIFIER, plan_options
+from coincide.record.fields import VERIFIER, plan_options
 
 
 class Review(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -22,13 +22,17 @@ class Review(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
 
 
 class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """The five tables of a plan. `analysis` spells out its defaults, so that a later release cannot change them."""
+    """The five tables of a plan. `analysis` spells out its defaults, so that a later release cannot change them.
+
+    `categories` has the labels that the data are held to, in order. There are none for scores and behaviors.
+    """
 
     analysis: dict[str, Any]
     design: dict[str, str | int]
     definitions: dict[str, str]
     confirm: dict[str, bool]
     review: Review
+    categories: list[str]
 
     @property
     def command(self) -> str:
@@ -39,11 +43,6 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def gates(self) -> list[str]:
         """Everything that must be signed."""
         return [VERIFIER, *self.review.gates]
-
-    @property
-    def categories(self) -> list[str]:
-        """The labels that the data are held to, in order. There are none for scores and behaviors."""
-        return list(self.definitions) if self.command in CATEGORICAL else []
 
     def options(self) -> Options:
         """What the command is asked. Checked on every use, since a record may come from anywhere."""
@@ -62,7 +61,8 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def to_dict(self) -> dict[str, Any]:
         """The tables as plain values, as `Record.freeze` and `Record.amend` take them."""
         tables: dict[str, Any] = msgspec.to_builtins(self)
-        return tables
+        order = [*tables.pop("categories"), *self.definitions]
+        return tables | {"definitions": {label: self.definitions.get(label, "") for label in order}}
 
     def changes_from(self, earlier: "Plan") -> Iterator[tuple[str, str, Any, Any]]:
         """Each table and field that differs, with its value before and after."""

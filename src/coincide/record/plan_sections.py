@@ -32,13 +32,15 @@ def value(table: str, name: str, given: Any, names: Names) -> str:
         return names.person(_text(given))
     if (field and field.personal) or (table, name) == ("analysis", "sheet"):
         return names.private(_text(given))
-    names_nobody = table == "analysis" and name not in ("observers", "what_if_shift", "behavior", "id")
+    if (table, name) == ("analysis", "observers"):
+        given = [names.name("observer", each) for each in given]
+    elif (table, name) == ("analysis", "what_if_shift"):
+        given = [f"{names.name('observer', each)}: {_text(amount)}" for each, amount in given.items()]
+    names_nobody = table == "analysis" and name not in ("behavior", "id")
     return _text(given) if names_nobody or name == "gates" else names.text(_text(given))
 
 
 def _text(given: Any) -> str:
-    if isinstance(given, dict):
-        return ", ".join(f"{name}: {_text(amount)}" for name, amount in given.items())
     if isinstance(given, list):
         return ("; " if given and isinstance(given[0], list) else ", ").join(map(_text, given)) or "(none)"
     return label_text(given)
@@ -48,11 +50,17 @@ def _facts(plan: Plan, table: str, names: Names) -> list[tuple[str, str]]:
     return [(label(plan, table, name), value(table, name, each, names)) for name, each in plan.to_dict()[table].items()]
 
 
+def question(plan: Plan, names: Names) -> Iterator[Block]:
+    """What a reader must know before the number."""
+    first = [label(plan, "design", name) for name in ("construct", "unit", "decision")]
+    yield Facts([fact for fact in _facts(plan, "design", names) if fact[0] in first])
+
+
 def definitions(plan: Plan, names: Names) -> Iterator[Block]:
     """Each category or behavior, with its operational definition."""
     what = "Category" if plan.command in CATEGORICAL else "Behavior" if plan.command in BEHAVIOR else "Score"
     shown = names.text if plan.command in BEHAVIOR else str
-    if rows := [[shown(name), names.text(meaning)] for name, meaning in plan.definitions.items()]:
+    if rows := [[shown(name), names.text(meaning)] for name, meaning in plan.to_dict()["definitions"].items()]:
         yield Table("", [what, "Operational definition"], rows)
 
 

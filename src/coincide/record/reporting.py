@@ -6,7 +6,7 @@ from coincide import report
 from coincide.record import plan_sections, trail_sections
 from coincide.record.disguise import Codes, Names, without_subjects
 from coincide.record.record import Record
-from coincide.report.document import Document, Headline, Paragraph, Section
+from coincide.report.document import Document, Paragraph, Section
 from coincide.report.outline import sections
 from coincide.results import Outcome
 
@@ -35,6 +35,7 @@ def describe(record: Record, *, pseudonymize: bool = False) -> tuple[Document, O
     outcome = without_subjects(data).compute(plan, pseudonymize=True) if pseudonymize else record.outcome()
     names = Codes(record) if pseudonymize else Names()
     document = report.describe(outcome, report=True)
+    opening = sections({"The question": plan_sections.question(plan, names)})
     closing = sections(
         {
             "The plan": plan_sections.plan_blocks(record, names),
@@ -47,11 +48,11 @@ def describe(record: Record, *, pseudonymize: bool = False) -> tuple[Document, O
         {
             "The plan's threshold": plan_sections.threshold(plan, names),
             "Changes made after a result existed": trail_sections.changes(record, names, late=True),
-            "Definitions": plan_sections.definitions(plan, names),
+            "Operational definitions": plan_sections.definitions(plan, names),
         }
     )
     at = _after_result(list(document.sections))
-    parts = [*document.sections[:at], *beside_result, *document.sections[at:], *closing]
+    parts = [*opening, *document.sections[:at], *beside_result, *document.sections[at:], *closing]
     paragraph = f"{document.paragraph} {_for_paper(record)}".strip()
     return replace(document, sections=parts, status=status(record), paragraph=paragraph), outcome
 
@@ -63,10 +64,9 @@ _CODED = (
 
 
 def _after_result(parts: list[Section]) -> int:
-    def is_result(section: Section) -> bool:
-        return section.title.startswith("Result") or any(isinstance(block, Headline) for block in section.blocks)
-
-    return next((i for i, section in enumerate(parts, 1) if is_result(section)), min(2, len(parts)))
+    """The place just past the result and the notes on it."""
+    telling = [i for i, section in enumerate(parts[:5], 1) if "result" in section.title.lower()]
+    return max(telling, default=min(2, len(parts)))
 
 
 def _for_paper(record: Record) -> str:

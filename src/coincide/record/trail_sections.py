@@ -154,17 +154,12 @@ def _signed(entry: Signature, names: Names) -> list[str]:
     return [status, names.person(entry.by), when(entry), names.text(entry.note or "")]
 
 
-def grouped(digest: str) -> str:
-    """A hash in groups of eight, so that it can be read aloud and can wrap."""
-    return " ".join(digest[start : start + 8] for start in range(0, len(digest), 8))
-
-
 def provenance(record: Record, names: Names) -> Iterator[Block]:
     """The fingerprints, the source, and every entry in order."""
     run = record.state.run
     files = run.files if run else []
-    facts = [("Record fingerprint", grouped(record.fingerprint)), ("Frozen plan", grouped(record.links[0]["hash"]))]
-    facts += [("Source file", f"{names.private(each.name)}, SHA-256 {grouped(each.sha256)}") for each in files[:2]]
+    facts = [("Record fingerprint", record.fingerprint), ("Frozen plan", record.links[0]["hash"])]
+    facts += [("Source file", f"{names.private(each.name)}, SHA-256 {each.sha256}") for each in files[:2]]
     yield Facts(facts + [("Further files", f"{len(files) - 2:,}, listed in the record")] * (len(files) > 2))
     rows = [[str(number), when(entry), _deed(entry)] for number, (entry, _) in enumerate(record.trail, 1)]
     yield Table("The trail", ["Entry", "When", "What"], rows)
