@@ -1,12 +1,15 @@
 """Each format, and text that must stay text or stay out."""
 
+import contextlib
 import os
 import re
 import subprocess
 import sys
+import threading
 import xml.etree.ElementTree as ET
 from dataclasses import replace
 from html.parser import HTMLParser
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
 import polars as pl
@@ -61,7 +64,7 @@ def test_labels_stay_text_in_every_format(awkward, formats):
 
 def test_labels_stay_text_in_charts(awkward):
     drawn = ET.fromstring(report.chart_svg(charts(awkward)["ratings"]))
-    assert {*SHOWN, *OBSERVERS} <= set(drawn.itertext())
+    assert {*SHOWN, *OBSERVERS} <= {re.sub("^[a-h]: ", "", text) for text in drawn.itertext()}
     two = coincide.ccc(pl.DataFrame({OBSERVERS[0]: [1, 2, 4], OBSERVERS[1]: [1, 3, 5]}), observers=OBSERVERS[:2])
     assert set(OBSERVERS[:2]) <= set(ET.fromstring(report.chart_svg(charts(two)["ratings"])).itertext())
 
@@ -94,6 +97,23 @@ def test_the_html_file_stands_alone(worked, name):
     assert not page.tags & {"script", "link", "img", "iframe", "image"}
     assert not page.attributes & {"src", "href", "xlink:href"}
     assert not re.search(r"url\(|@import", markup)
+
+
+def test_drawing_a_chart_fetches_nothing():
+    asked = []
+
+    class Listener(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_error(404)
+
+    with HTTPServer(("127.0.0.1", 0), Listener) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        spec = {"data": {"url": f"http://127.0.0.1:{server.server_port}/data.json"}, "mark": "point"}
+        with contextlib.suppress(ValueError):
+            report.chart_svg(Chart("remote", "", "", lambda: spec))
+        server.shutdown()
+    assert not asked
 
 
 def test_a_fragment_suits_a_strict_policy_and_takes_the_callers_charts(worked):

@@ -109,6 +109,12 @@ def test_other_coefficients_give_values_and_data_that_read_back(tmp_path):
     assert coincide.cohen(tmp_path / "kappa.xlsx", sheet="Data", incomplete=True).estimate == result.estimate
 
 
+def test_rotating_raters_keep_their_names_where_the_model_needs_them(tmp_path):
+    result = coincide.icc(ROTATING, incomplete=True, report=tmp_path / "reml.xlsx", **ABSOLUTE)
+    again = coincide.icc(tmp_path / "reml.xlsx", sheet="Data", incomplete=True, observers="1,2,3,4", **ABSOLUTE)
+    assert again.estimate == pytest.approx(result.estimate)
+
+
 def test_groups_give_a_row_per_rating(tmp_path):
     results = coincide.ac1(CODES, by=["a", "b"] * 6, report=tmp_path / "groups.xlsx")
     again = coincide.ac1(tmp_path / "groups.xlsx", sheet="Data", layout="long", by=results.column)

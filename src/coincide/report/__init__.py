@@ -78,7 +78,7 @@ def plot(outcome: Outcome, name: str | None = None) -> Any:
 
 def paragraph(outcome: Outcome) -> str:
     """Methods and results, for a paper."""
-    return describe(outcome).paragraph or describe(outcome, report=True).paragraph
+    return describe(outcome, report=True).paragraph
 
 
 def render(document: Document, ending: str, outcome: Outcome | None = None) -> bytes:

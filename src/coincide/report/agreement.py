@@ -1,10 +1,12 @@
 """The document of AC1 and its relatives: the kappas, Brennan-Prediger and percent agreement."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from coincide.arrays import Floats
 from coincide.report.document import Block, Cell, Table
 from coincide.report.tallies import NOT_LISTED, TallySheet
 from coincide.report.wording import percent
@@ -82,7 +84,13 @@ class AgreementSheet(TallySheet[AgreementWorking]):
     def ratings(self) -> Iterator[Block]:
         yield from super().ratings()
         if self.data.listed and self.data.observers is not None:
-            yield self.by_unit("Ratings as given", self.as_given(), {})
+            differ = np.flatnonzero(self._apart() > 0).tolist()
+            table = self.by_unit("Ratings as given, with disagreements in bold", self.as_given(), {})
+            yield replace(table, marked=frozenset(differ))
+
+    def _apart(self) -> Floats:
+        """The disagreement of each unit shown; NaN where it has no pair."""
+        return self.working.profile_distance[self.working.profile_of_unit[self.units]]
 
     def steps(self) -> Iterator[Block]:
         working = self.working
@@ -98,8 +106,7 @@ class AgreementSheet(TallySheet[AgreementWorking]):
         yield arithmetic(self._observed(), *self._corrected())
 
     def _units(self) -> Table:
-        apart = self.working.profile_distance[self.working.profile_of_unit[self.units]].tolist()
-        agreement: list[Cell] = ["no pair" if np.isnan(each) else 1 - each for each in apart]
+        agreement: list[Cell] = ["no pair" if np.isnan(each) else 1 - each for each in self._apart().tolist()]
         totals = self.working.category_totals if self.few_categories else [None]
         footer = [["All", *totals, self.n_read(), self.working.observed_agreement]]
         further: dict[str, Any] = {"Row total": self.sizes(), "Pair agreement": agreement}
@@ -170,5 +177,4 @@ class AgreementSheet(TallySheet[AgreementWorking]):
         yield arithmetic(*(equation for sheet in sheets for equation in sheet._corrected()))
 
     def limits(self) -> list[str]:
-        independent = "The interval takes the units as independent. Repeated observations of one client are not."
-        return [_LIMITS[self.chance], *([independent] if self.data.clusters is None else [])]
+        return [_LIMITS[self.chance]]

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from coincide.report import charts, wording
+from coincide.report import score_charts, wording
 from coincide.report.document import Block, Cell, Chart, Facts, Table
 from coincide.report.scores import ScoreSheet
 from coincide.report.worksheet import arithmetic
 from coincide.results import Interval
+from coincide.stats.concordance import REACH
 from coincide.worksheets.ccc_working import CCCWorking
 
 MOST_POINTS = 1000
@@ -64,13 +65,13 @@ class CCCSheet(ScoreSheet[CCCWorking]):
             "ratings",
             "One observer's scores against the other's",
             "Each dot is a unit. Dots on the line are exact agreement." + cut,
-            lambda: charts.scatter(working.matrix[::step].tolist(), self.names),
+            lambda: score_charts.scatter(working.matrix[::step].tolist(), self.names),
         )
         yield Chart(
             "bland-altman",
             "Bland-Altman plot",
             f"A difference is {' minus '.join(self.names)}. Bars at the right are confidence intervals." + cut,
-            lambda: charts.bland_altman(
+            lambda: score_charts.bland_altman(
                 list(zip(working.unit_means[::step], working.differences[::step], strict=True)), self.levels
             ),
         )
@@ -91,8 +92,8 @@ class CCCSheet(ScoreSheet[CCCWorking]):
             ],
             [
                 "Limits of agreement",
-                "bias ± 1.96 × standard deviation of the differences",
-                f"{bias} ± 1.96 × {self.number(self.sized(working.sd_differences))}",
+                f"bias ± {REACH:.2f} × standard deviation of the differences",
+                f"{bias} ± {self.number(REACH)} × {self.number(self.sized(working.sd_differences))}",
                 f"{lower} and {upper}",
             ],
         )

@@ -1,7 +1,8 @@
 """Vega-Lite specifications. Users' text goes only into data and scale domains, never into a field or expression."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from string import ascii_lowercase
 from typing import Any, TypeAlias
 
 from coincide.report.document import Chart, shown
@@ -105,44 +106,63 @@ def estimates(every: Sequence[Estimate], caption: str) -> Chart:
     return Chart("estimate", caption, description, spec)
 
 
-def tiles(
-    cells: Sequence[Sequence[str | None]],
-    rows: Sequence[str],
-    columns: Sequence[str],
-    color: Spec,
-    titles: Sequence[str],
-) -> Spec:
-    """A grid of labels, colored by label. `titles` name the rows and the columns, and None is a gap."""
-    values = [
-        {"row": row, "column": column, "value": cell}
-        for row, line in zip(rows, cells, strict=True)
-        for column, cell in zip(columns, line, strict=True)
-        if cell is not None
-    ]
-    longest = max(len(name) for name in color["scale"]["domain"])
-    width = min(max(44, min(7 * longest + 12, 110)) * len(columns), WIDTH + 40)
-    place = {"y": named("row", rows, titles[0]), "x": across("column", columns, titles[1], width)}
-    layers = [layer("rect", place | {"color": color}, stroke="white", strokeWidth=1.5)]
-    if (room := width / len(columns) - 3) >= 7 * min(longest, 4):
-        layers.append(layer("text", place | {"text": {"field": "value"}}, limit=room, aria=False))
-    return layered(values, width, 24 * len(rows), *layers)
+@dataclass(frozen=True)
+class Axes:
+    """The names down the side and along the foot of a grid, and the title of each."""
+
+    rows: Sequence[str]
+    columns: Sequence[str]
+    titles: Sequence[str]
+
+    def place(self, width: float) -> Spec:
+        """The encoding of the fields `row` and `column`."""
+        return {
+            "y": named("row", self.rows, self.titles[0]),
+            "x": across("column", self.columns, self.titles[1], width),
+        }
+
+    def cells(self, grid: Sequence[Sequence[Any]]) -> Iterator[tuple[Spec, Any]]:
+        """Each cell's place, and its content."""
+        for row, line in zip(self.rows, grid, strict=True):
+            for column, cell in zip(self.columns, line, strict=True):
+                yield {"row": row, "column": column}, cell
+
+
+def tiles(codes: Sequence[Sequence[int]], axes: Axes, labels: Sequence[str]) -> Spec:
+    """A grid of categories, with -1 for a gap. Where labels do not fit, a letter stands for each."""
+    longest = 7 * max(map(len, labels))
+    width = min(max(44, min(longest + 12, 110)) * len(axes.columns), WIDTH)
+    texts = labels if longest <= width / len(axes.columns) - 3 else ascii_lowercase
+    keys = labels if texts is labels else [f"{letter}: {label}" for letter, label in zip(texts, labels, strict=False)]
+    values = [place | {"category": keys[k], "text": texts[k]} for place, k in axes.cells(codes) if k >= 0]
+    color = {"color": keyed("category", keys, "Category", TINTS)}
+    return layered(
+        values,
+        width,
+        24 * len(axes.rows),
+        layer("rect", axes.place(width) | color, stroke="white", strokeWidth=1.5),
+        layer("text", axes.place(width) | {"text": {"field": "text"}}, aria=False),
+    )
+
+
+def gaps(absent: Sequence[Sequence[bool]], axes: Axes) -> Spec:
+    """A grid that is dark where a rating is missing."""
+    width = min(44 * len(axes.columns), WIDTH)
+    values = [place | {"rating": "missing" if gap else "given"} for place, gap in axes.cells(absent)]
+    encoding = axes.place(width) | {"color": keyed("rating", ["given", "missing"], "", (PALE, ACCENT))}
+    return layered(values, width, 24 * len(axes.rows), layer("rect", encoding, stroke="white", strokeWidth=1.5))
 
 
 def matrix(amounts: Sequence[Sequence[float]], names: Sequence[str], titles: Sequence[str]) -> Spec:
     """A square table of amounts, shaded by size."""
-    largest = max(map(max, amounts)) or 1
+    largest, axes, width = max(map(max, amounts)) or 1, Axes(names, names, titles), min(WIDTH, 76 * len(names))
     values = [
-        {
-            "row": row,
-            "column": column,
-            "amount": shown(round(amount) if amount >= 100 or amount % 1 == 0 else amount, 1),
-            "shade": 0.04 + 0.56 * (amount / largest) ** 0.5,
-        }
-        for row, line in zip(names, amounts, strict=True)
-        for column, amount in zip(names, line, strict=True)
+        cell
+        | {"amount": shown(round(amount) if amount >= 100 or amount % 1 == 0 else amount, 1)}
+        | {"shade": 0.04 + 0.56 * (amount / largest) ** 0.5}
+        for cell, amount in axes.cells(amounts)
     ]
-    width = min(WIDTH, 76 * len(names))
-    place = {"y": named("row", names, titles[0]), "x": across("column", names, titles[1], width)}
+    place = axes.place(width)
     shade = {"opacity": {"field": "shade", "type": "quantitative", "scale": None}}
     return layered(
         values,
@@ -176,57 +196,3 @@ def bars(amounts: Sequence[float], rows: Sequence[str], titles: Sequence[str]) -
     length = {"field": "amount", "type": "quantitative", "title": titles[1], "axis": {"tickMinStep": 1}}
     bar = layer("bar", {"y": named("row", rows, titles[0]), "x": length}, color=ACCENT)
     return layered(values, WIDTH - 80, 20 * len(rows), bar)
-
-
-def profiles(
-    scores: Sequence[Sequence[float | None]], units: Sequence[str], observers: Sequence[str], titles: Sequence[str]
-) -> Spec:
-    """Each unit's scores, with a line per observer if they can be told apart. `titles` name the two."""
-    values = [
-        {"unit": unit, "observer": observers[place] if observers else "", "score": score}
-        for unit, line in zip(units, scores, strict=True)
-        for place, score in enumerate(line)
-        if score is not None
-    ]
-    place = {"x": across("unit", units, titles[0], WIDTH), "y": numeric("score", "Score")}
-    if not 0 < len(observers) <= len(HUES):
-        return layered(values, WIDTH, 210, layer("point", place, color=ACCENT, filled=True, opacity=0.55))
-    color, shape = (keyed("observer", observers, titles[1], marks) for marks in (HUES, SHAPES))
-    order = {name: index for index, name in enumerate(units)}
-    values = [row | {"place": order[str(row["unit"])]} for row in values]
-    along = {"order": {"field": "place", "type": "quantitative"}}
-    lines = layer("line", place | along | {"color": color}, strokeWidth=1, opacity=0.5, aria=False)
-    points = layer("point", place | {"color": color, "shape": shape}, filled=True, size=55, opacity=0.85)
-    return layered(values, WIDTH, 210, lines, points)
-
-
-def scatter(pairs: Sequence[Sequence[float]], titles: Sequence[str]) -> Spec:
-    """Two observers' scores against the line of equality."""
-    ends = [min(map(min, pairs)), max(map(max, pairs))]
-    place = {axis: numeric(axis, title, domain=ends) for axis, title in zip("xy", titles, strict=True)}
-    line = layer("line", place, [{"x": end, "y": end} for end in ends], color=GRAY, strokeWidth=1, aria=False)
-    dots = layer("point", place, color=ACCENT, filled=True, size=45, opacity=0.7, aria=False)
-    return layered([{"x": x, "y": y} for x, y in pairs], 240, 240, line, dots)
-
-
-def bland_altman(points: Sequence[Sequence[float]], levels: Sequence[tuple[str, float, Interval]]) -> Spec:
-    """Each unit's mean and difference, with a line for each level and, beside it, a bar for its interval."""
-    up = numeric("difference", "Difference")
-    lines = [{"name": name, "difference": value} for name, value, _ in levels]
-    bar = {"y": up, "y2": {"field": "to"}}
-    intervals = [
-        layer("rule", bar, [{"difference": ci.low, "to": ci.high}], x=WIDTH + 6 + 7 * (place % 2), color=GRAY, size=2)
-        for place, (*_, ci) in enumerate(levels)
-        if None not in (ci.low, ci.high)
-    ]
-    label = {"y": up, "x": {"value": WIDTH + 22}, "text": {"field": "name"}}
-    dots = {"x": numeric("mean", "Mean of the two scores"), "y": up}
-    return layered(
-        [{"mean": mean, "difference": difference} for mean, difference in points],
-        WIDTH,
-        260,
-        *intervals,
-        layer("rule", {"y": up}, lines, color=GRAY, strokeDash=[5, 3]),
-        layer("text", label, lines if len({value for _, value, _ in levels}) > 1 else [], align="left", aria=False),
-        layer("point", dots, color=ACCENT, filled=True, size=45, opacity=0.7, aria=False),
-    )

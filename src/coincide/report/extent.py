@@ -34,7 +34,7 @@ class Extent:
         if kept >= total:
             return ""
         chosen = f"the {kept:,} {which}" if which else f"the first {kept:,}"
-        more = "For the rest, add --json." if self.full else "Add --full for the rest."
+        more = "That is the most that a table holds." if self.full else "Add --full for the rest."
         return f"Of {total:,} {nouns}, {chosen} are shown. {more}"
 
     def names(self, names: Sequence[str]) -> str:

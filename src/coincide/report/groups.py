@@ -10,7 +10,7 @@ from coincide.errors import counted
 from coincide.report import charts, wording
 from coincide.report.document import Block, Bullets, Cell, Chart, Document, Facts, Headline, Paragraph, Section, Table
 from coincide.report.extent import Extent
-from coincide.report.outline import View, methods, outline, sections, source
+from coincide.report.outline import View, limits, methods, outline, sections, source
 from coincide.report.worksheet import Worksheet
 from coincide.results import Interval, Result, Results, UndefinedResult
 
@@ -68,8 +68,8 @@ class Groups:
         document = Document(f"{self.name} by {self.results.column}", parts, self.options.digits)
         if not self.report:
             return document
-        limits = wording.limits(*(self.sheets[0].limits() if self.sheets else ()))
-        return replace(document, sections=[*parts, limits], paragraph=self._paragraph())
+        closing = limits(self.sheets[0]) if self.sheets else wording.limits()
+        return replace(document, sections=[*parts, closing], paragraph=self._paragraph())
 
     def _read(self) -> Iterator[tuple[str, Cell]]:
         if self.sheets:
@@ -94,7 +94,10 @@ class Groups:
             missing = possible - sheet.n_read()
             rows.append([sheet.result.group, n, sheet.n_read(), missing, missing / possible])
         note = f"Counted against all {len(everyone):,} observers of these groups." if everyone else ""
-        yield Table("", [self.results.column, "Units", "Given", "Missing", "Share missing"], rows, note=note)
+        if any(row[3] for row in rows):
+            yield Table("", [self.results.column, "Units", "Given", "Missing", "Share missing"], rows, note=note)
+        else:
+            yield Paragraph("None, in the groups with a result below.")
 
     def _results(self) -> Iterator[Block]:
         ci = self.sheets[0].result.ci if self.sheets else self.views[0].ci

@@ -6,8 +6,7 @@ from functools import cache, partial
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from coincide import __version__
-from coincide.report import layout
+from coincide.report import layout, wording
 from coincide.report.document import Chart, Document, Table, shown
 
 ROOM = 112  # characters across a printed page
@@ -29,7 +28,7 @@ def page(document: Document, chart: Callable[[Chart], str], stylesheet: str) -> 
     # The status is at the foot of every printed page, so that a loose sheet of a draft still says so.
     status = textwrap.shorten(shown(document.status, 0), 100)
     running = "".join(f"\\{ord(letter):06x}" for letter in status)
-    given = {"stylesheet": stylesheet, "running": running, "version": __version__}
+    given = {"stylesheet": stylesheet, "running": running, "software": wording.software()}
     return _filled("page.html", document, chart=chart, level=1, **given)
 
 

@@ -44,7 +44,14 @@ def outline(sheet: Worksheet[Any]) -> Document:
     title += f" ({result.label})" if result.label else ""
     if not report:
         return Document(title, parts, sheet.options.digits)
-    return Document(title, [*parts, wording.limits(*sheet.limits())], sheet.options.digits, paragraph=paragraph(sheet))
+    return Document(title, [*parts, limits(sheet)], sheet.options.digits, paragraph=paragraph(sheet))
+
+
+def limits(sheet: Worksheet[Any]) -> Section:
+    """What the result does not show."""
+    assumed = sheet.result.data.clusters is None and sheet.result.ci.method != "none"
+    independent = f"The interval takes the {sheet.unit}s as independent. Repeated observations of one client are not."
+    return wording.limits(*sheet.limits(), *[independent] * assumed)
 
 
 def sections(parts: Mapping[str, Iterable[Block]]) -> list[Section]:
@@ -168,14 +175,15 @@ def _exclusions(sheet: Worksheet[Any]) -> Iterator[Block]:
 def methods(sheet: Worksheet[Any], method: str | None = None) -> str:
     """The part of a paper's paragraph that holds for every group."""
     ci, options = sheet.result.ci, sheet.options
-    interval = "" if ci.method == "none" else f"The confidence interval method was: {wording.interval_method(ci)}"
+    interval = wording.interval_method(ci)
     if ci.method == "bootstrap":
         interval += f", {options.resamples:,} resamples, seed {options.seed}"
-    if interval and sheet.result.data.clusters is not None:
+    if sheet.result.data.clusters is not None:
         interval += f", allowing for dependence within {sheet.result.data.clusters.column}"
     return wording.joined(
-        f"Agreement was estimated with {method or sheet.method()}, in {wording.SOFTWARE}.",
-        interval and interval + ".",
+        f"Agreement was estimated with {method or sheet.method()}, in {wording.software()}.",
+        f"Uncertainty is given as a {wording.level(ci.level)} confidence interval ({interval})."
+        * (ci.method != "none"),
         sheet.missing_rule(),
     )
 

@@ -1,12 +1,13 @@
 """Which charts suit a set of ratings in categories, and the counts that they draw."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from coincide.arrays import Ints
 from coincide.data.ratings import Ratings
-from coincide.report import charts
+from coincide.report import charts, score_charts
 from coincide.report.document import Chart
 from coincide.report.extent import distinct
 from coincide.stats.coincidences import coincidences
@@ -33,14 +34,13 @@ def direct(working: Tallies) -> Iterator[Chart]:
         grid = ratings.grid(units).tolist()
         if not few and scale.numbers is not None:
             scores = [[float(scale.numbers[k]) if k >= 0 else None for k in row] for row in grid]
-            return charts.profiles(scores, names, observers, ("Unit", "Observer"))
-        cells = [[scale.labels[k] if k >= 0 else None for k in row] for row in zip(*grid, strict=True)]
-        color = charts.keyed("value", list(scale.labels), "Category", charts.TINTS)
-        return charts.tiles(cells, observers, names, color, ("Observer", "Unit"))
+            return score_charts.profiles(scores, names, observers, ("Unit", "Observer"))
+        axes = charts.Axes(observers, names, ("Observer", "Unit"))
+        return charts.tiles(list(zip(*grid, strict=True)), axes, list(scale.labels))
 
     how = "A bar of one color is a unit on which all ratings agree."
     if identified:
-        how = "A column of one color is a unit on which all agree." if few else "Marks that coincide are agreement."
+        how = "A column of one category is a unit on which all agree." if few else "Marks that coincide are agreement."
     yield Chart("ratings", "Ratings, unit by unit", how + cut, spec)
 
 
@@ -68,13 +68,7 @@ def gap_pattern(
     absent: list[list[bool]], observers: list[str], units: list[str], total: int, titles: tuple[str, str]
 ) -> Chart:
     """`absent` is observers × units, for the first of `total` units with a gap."""
-
-    def spec() -> charts.Spec:
-        cells = [["missing" if gap else "given" for gap in row] for row in absent]
-        color = charts.keyed("value", ["given", "missing"], "", (charts.PALE, charts.ACCENT))
-        whole = charts.tiles(cells, observers, distinct(units), color, titles)
-        return whole | {"layer": whole["layer"][:1]}
-
+    spec = partial(charts.gaps, absent, charts.Axes(observers, distinct(units), titles))
     nouns = f"{titles[1].lower()}s"
     which = f"the first {len(units)} of {total:,} {nouns}" if len(units) < total else f"the {nouns}"
     return Chart("missingness", "Pattern of gaps", f"Dark cells are missing. Only {which} with a gap are shown.", spec)

@@ -33,7 +33,7 @@ def sample_size(plan: SampleSize, *, report: bool) -> Document:
         }
     )
     paragraph = (
-        f"The sample size was planned by simulation in {wording.SOFTWARE} (seed {plan.options.seed}). {sentence}"
+        f"The sample size was planned by simulation in {wording.software()} (seed {plan.options.seed}). {sentence}"
     )
     digits = min(plan.options.digits, MOST_DIGITS)
     return Document(f"Sample size for {plan.coefficient}", parts, digits, paragraph=paragraph if report else "")

@@ -8,7 +8,7 @@ import numpy as np
 
 from coincide.arrays import Floats, Ints
 from coincide.data.scores import ScoreList, Scores
-from coincide.report import charts, diagnostics, rating_charts
+from coincide.report import charts, diagnostics, rating_charts, score_charts
 from coincide.report.document import Block, Cell, Chart, Given, Measure, Table, measure
 from coincide.report.extent import distinct
 from coincide.report.worksheet import Worksheet
@@ -106,7 +106,7 @@ class ScoreSheet(Worksheet[S]):
             scores: list[list[float | None]] = [
                 [unit.get(place) for place in (range(k) if observers else unit)] for unit in self.given(units)
             ]
-            return charts.profiles(scores, distinct(self.data.units.take(units)), observers, titles)
+            return score_charts.profiles(scores, distinct(self.data.units.take(units)), observers, titles)
 
         how = "Marks that coincide are agreement."
         how += f" A line that stays above the others is a {self.observer} who runs higher." * bool(observers)

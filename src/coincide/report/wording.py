@@ -1,11 +1,9 @@
 """Sentences that every document shares."""
 
-from coincide import __version__
 from coincide.errors import counted
 from coincide.report.document import Bullets, Section, shown
 from coincide.results import Interval
 
-SOFTWARE = f"Coincide {__version__}"
 _INTERVALS = {
     "calibrated": "calibrated, pseudo-unit Beta",
     "classic": "classic, Gwet's standard error with Student's t",
@@ -24,6 +22,13 @@ _LIMITS = (
     "sample size or cutoff, and neither does this report.",
     "This report claims no legal compliance. Consent, access, retention and encryption remain the organization's duty.",
 )
+
+
+def software() -> str:
+    """The name and version to cite."""
+    from importlib.metadata import version
+
+    return f"Coincide {version('coincide')}"
 
 
 def limits(*own: str) -> Section:

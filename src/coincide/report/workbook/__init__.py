@@ -6,7 +6,7 @@ import zipfile
 import xlsxwriter
 
 from coincide.errors import printable
-from coincide.report.document import Block, Bullets, Document, Facts, Headline, Paragraph, Table
+from coincide.report.document import Block, Bullets, Chart, Document, Facts, Headline, Paragraph, Table
 from coincide.report.saving import WORKBOOK_MARK
 from coincide.report.workbook import categories, data, scores
 from coincide.report.workbook.sheet import Book, Sheet
@@ -41,7 +41,7 @@ def _evidence(book: Book, outcome: Outcome | None) -> str:
     if too_large := data.too_large(outcome.data):
         return too_large
     live = isinstance(working, AnovaWorking | AlphaWorking) or (outcome.command == "ac1" and not outcome.label)
-    wide = data.is_wide(outcome.data)
+    wide = data.fits_formulas(outcome.data)
     columns = working.scores.packed.shape[1] if isinstance(working, AnovaWorking) else len(outcome.categories or ())
     if not (live and wide and len(outcome.data.units) <= MOST_LIVE_UNITS and columns <= MOST_LIVE_COLUMNS):
         data.write(book, outcome.data)
@@ -51,7 +51,7 @@ def _evidence(book: Book, outcome: Outcome | None) -> str:
             f"the ICC by analysis of variance, with up to {MOST_LIVE_UNITS:,} units and {MOST_LIVE_COLUMNS} categories "
             "or raters."
         )
-    block = data.write(book, outcome.data)
+    block = data.by_unit(book, outcome.data, packed=True)
     if isinstance(working, AnovaWorking):
         scores.icc(book, block, outcome)
     elif isinstance(working, AgreementWorking):
@@ -70,7 +70,8 @@ def _document(sheet: Sheet, document: Document, contents: str) -> None:
         if text:
             sheet.prose(text, style)
     for section in document.sections:
-        sheet.heading(section.title)
+        if not all(isinstance(block, Chart) for block in section.blocks):
+            sheet.heading(section.title)
         for block in section.blocks:
             _block(sheet, block)
     if document.paragraph:

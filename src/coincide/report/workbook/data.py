@@ -30,18 +30,14 @@ def _size(data: Any) -> float:
     return max(data.frequency[data.entries.row].sum(), len(data.units)) if data.listed else np.inf
 
 
-def is_wide(data: Any) -> bool:
-    """Whether a row per unit fits."""
-    if isinstance(data, Scores):
-        columns = int(data.per_unit.max()) if _side_by_side(data) else data.n_columns
-    else:
-        columns = len(data.observers or data.scale)
+def _is_wide(data: Any) -> bool:
+    columns = data.n_columns if isinstance(data, Scores) else len(data.observers or data.scale)
     return columns <= MOST_COLUMNS and columns * len(data.units) <= MOST_CELLS
 
 
-def _side_by_side(scores: Scores) -> bool:
-    """Whether every target has as many scores, from raters who change."""
-    return not scores.complete and not np.ptp(scores.per_unit)
+def fits_formulas(data: Any) -> bool:
+    """Whether the ratings can stand in a row per unit. A one-way design's scores always can, side by side."""
+    return isinstance(data, Scores) or _is_wide(data)
 
 
 def labels(ratings: Ratings) -> list[Cell]:
@@ -52,15 +48,19 @@ def labels(ratings: Ratings) -> list[Cell]:
     return list(map(Given, numbers.tolist()))
 
 
-def write(book: Book, data: Any) -> Area:
-    """Add the sheet, and return where the ratings stand. Only a row per unit can be the ground of formulas."""
-    sheet = _sheet(book, "Data")
-    if not is_wide(data):
-        _long(sheet, [("", data)], None)
-        return sheet.area(0)
-    header, rows = _wide(data)
+def write(book: Book, data: Any) -> None:
+    """Add the sheet, with every rating beside its observer."""
+    if _is_wide(data):
+        by_unit(book, data)
+    else:
+        _long(_sheet(book, "Data"), [("", data)], None)
+
+
+def by_unit(book: Book, data: Any, *, packed: bool = False) -> Area:
+    """Add the sheet with a row per unit, and return where the ratings stand. `packed` closes gaps between scores."""
+    sheet, (header, rows) = _sheet(book, "Data"), _wide(data, packed)
     cluster = data.clusters
-    sheet.header(["Unit", *header, *([cluster.column] if cluster else [])], rows and [["", *rows[0], ""]])
+    sheet.header(["Unit", *header, *([cluster.column] if cluster else [])], [["", *rows[0], ""]])
     block = sheet.area(1, len(rows), len(header))
     for unit, (name, row) in enumerate(zip(data.units, rows, strict=True)):
         sheet.put([name, *row, *([cluster.names[cluster.codes[unit]]] if cluster else [])])
@@ -73,11 +73,11 @@ def _sheet(book: Book, name: str) -> Sheet:
     return sheet
 
 
-def _wide(data: Ratings | Scores) -> tuple[Sequence[Cell], list[list[Cell]]]:
+def _wide(data: Ratings | Scores, packed: bool) -> tuple[Sequence[Cell], list[list[Cell]]]:
     units = np.arange(len(data.units))
     if isinstance(data, Scores):
-        matrix = data.packed if _side_by_side(data) else data.matrix
-        named = data.observers if not _side_by_side(data) else None
+        matrix = data.packed if packed else data.matrix
+        named = None if packed and not data.complete else data.observers
         header = named or [f"Score {place + 1}" for place in range(matrix.shape[1])]
         return list(header), [[None if np.isnan(x) else Given(x) for x in row] for row in matrix.tolist()]
     names = labels(data)

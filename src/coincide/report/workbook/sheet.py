@@ -9,7 +9,7 @@ from xlsxwriter.utility import xl_range_abs
 from coincide.errors import printable
 from coincide.report.document import Cell, Given, shown
 
-FIRST_WIDTH, WIDTH, PROSE_COLUMNS = 34, 15, 7  # in characters, and the columns that a paragraph spans
+FIRST_WIDTH, WIDTH, PROSE_COLUMNS = 38, 18, 6  # in characters, and the columns that a paragraph spans
 MOST_CHARACTERS = 32_767  # in one cell
 
 _STYLES: dict[str, dict[str, Any]] = {
@@ -147,6 +147,8 @@ class Sheet:
         value = cell.value if isinstance(cell, Formula) else cell
         if isinstance(value, float) and not isinstance(value, Given):
             more["num_format"] = _number_format(shown(value, self.book.digits))
+        if isinstance(value, str) and column and more.get("align") != "right":
+            more |= {"align": "left", "indent": 1}  # clear of a number to its left
         look = self.book.format(style, **more)
         if isinstance(cell, Formula):
             text = cell.text.replace(f"{self.name}!", "")
