@@ -26,6 +26,14 @@ def test_a_worked_example_goes_from_draft_to_signed(command):
         assert str(said) in text
 
 
+def test_a_workbook_carries_the_status_plan_and_fingerprint():
+    found = worked()
+    book = zipfile.ZipFile(io.BytesIO(record.render(found, "xlsx")))
+    text = "".join(book.read(part).decode() for part in book.namelist() if part.endswith(".xml"))
+    for said in ("Draft, not for publication", found.plan.design["training"], found.fingerprint):
+        assert said in text
+
+
 def test_a_threshold_is_shown_with_its_reason_and_no_verdict():
     document, _ = record.describe(worked())
     section = str(next(each for each in document.sections if "threshold" in each.title))

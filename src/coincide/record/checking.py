@@ -183,7 +183,7 @@ def _answer(field: Field, value: Any, analysis: Mapping[str, Any]) -> Any:
         if value is not None and not isinstance(value, bool):
             raise ValueError(f"must be true or false, without quotes, not {quoted(value)}.")
         if not value and not field.waiver(analysis):
-            raise ValueError(f"is not confirmed. {field.label}? {field.help}")
+            raise ValueError(f"is not confirmed. {field.label}: set it to true if that holds. {field.help}")
         return bool(value)
     if field.kind == "gates":
         return _gates(value)

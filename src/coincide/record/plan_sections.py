@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from coincide.data.names import label_text
+from coincide.errors import quoted
 from coincide.record.disguise import Names
 from coincide.record.fields import BEHAVIOR, CATEGORICAL, FIELDS, Field, plan_options
 from coincide.record.holding import lists_raters
@@ -28,6 +29,8 @@ def value(table: str, name: str, given: Any, names: Names) -> str:
     field = _FIELDS.get((table, name))
     if given is None or isinstance(given, bool):
         return "(none)" if given is None else "yes" if given else "no"
+    if (table, name) == ("design", "missing_symbol"):
+        return quoted(names.text(given))
     if name in ("analyst", "verifier", "threshold_justified_by") and field:
         return names.person(_text(given))
     if (field and field.personal) or (table, name) == ("analysis", "sheet"):
