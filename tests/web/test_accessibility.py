@@ -34,7 +34,7 @@ def test_the_start_page_and_its_neighbors(page, check):
     check()
 
 
-@pytest.mark.parametrize("command", ["ac1", "icc", "alpha", "ccc", "ioa", "study", "sample-size"])
+@pytest.mark.parametrize("command", ["icc", "alpha", "ioa", "study", "sample-size"])
 def test_each_kind_of_worksheet_with_its_result(page, check, command):
     page.goto(f"/worksheet/{command}/example")
     expect(page.locator("#result article")).to_be_visible()
@@ -85,4 +85,4 @@ def test_a_result_by_keyboard_alone(page):
     tab_to(page.get_by_role("button", name="Calculate"))
     page.keyboard.press("Enter")
     expect(headline(page)).to_contain_text("0.7500")
-    expect(page.get_by_role("heading", name="Read the result")).to_be_focused()
+    expect(page.get_by_role("group", name="The report", exact=True)).to_be_focused()

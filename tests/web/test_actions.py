@@ -116,6 +116,8 @@ def test_long_work_is_refused_with_a_control_to_shorten_it():
     assert "at most 20,000 resamples" in problem
     assert 'name="resamples"' in problem
     assert "Turn off “Everything”" in refusal(text=RATINGS + "\n" * 300_000, options={"full": True})
+    fine = {"method": "mean-count", "bin": "0.01", "duration": "180", "full": True}
+    assert "too many for a browser" in refusal("result", "ioa", text=example("ioa-log.csv"), options=fine)
 
 
 @pytest.mark.parametrize("action", actions.ACTIONS)
@@ -147,5 +149,5 @@ def test_a_frozen_plan_fills_the_form_with_the_same_plan(command):
 
 def test_a_large_table_is_shown_in_part_and_read_whole():
     reply = ask("read", text="Unit,O1,O2\n" + "".join(f"{i},A,{'AB'[i % 2]}\n" for i in range(70_000)))
-    assert (reply["table"]["whole"], len(reply["table"]["rows"])) == (False, 100)
+    assert (reply["table"]["whole"], len(reply["table"]["rows"])) == (False, 50)
     assert "70,000" in reply["html"]

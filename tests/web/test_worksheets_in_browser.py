@@ -169,10 +169,20 @@ def test_a_study_from_several_uploaded_files(page, write):
     expect(page.locator("#reading")).to_contain_text("2 files")
     field(page, "Or choose files").set_input_files([session(2, "T1", "0031"), session(2, "S1", "0122")])
     expect(page.locator("#reading")).to_contain_text("4 files")
+    field(page, "Or choose files").set_input_files(session(2, "S1", "0122"))
+    expect(page.locator("#chosen")).to_contain_text("replaced an earlier one")
     press(page, "Calculate")
     row = page.locator("#result").get_by_role("row").filter(has_text="baseline").first
     for percentage in ("50.0", "25.0", "75.0"):  # the mean of 3 in 4 and 1 in 4, and their range
         expect(row).to_contain_text(percentage)
+
+
+def test_a_dropped_file_is_read(page):
+    page.goto("/worksheet/ac1")
+    carry = "text => { const drop = new DataTransfer(); drop.items.add(new File([text], 'march.txt')); return drop; }"
+    page.dispatch_event(".drop", "drop", {"dataTransfer": page.evaluate_handle(carry, RATINGS)})
+    expect(page.locator("#chosen")).to_contain_text("march.txt")
+    expect(cell(page, 1, "E")).to_have_value("O4")
 
 
 def test_markup_in_names_stays_text(page, write):

@@ -5,6 +5,7 @@ MOST_BODY = 3 * MOST_BYTES // 2  # the request itself, where files travel in bas
 MOST_FILES = 5000
 MOST_UNPACKED = 64 << 20  # all workbooks of one request together
 MOST_IN_FULL = 256 << 10  # bytes of data whose tables are shown uncut
+MOST_ROWS_SHOWN = 20_000  # in all the uncut tables of a result
 MOST_RESAMPLES = 20_000
 MOST_SECONDS = 30
 

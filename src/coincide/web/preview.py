@@ -19,7 +19,7 @@ from coincide.web.submission import Submission
 from coincide.web.templating import fill
 from coincide.web.wording import caption, in_page_words
 
-MOST_EDITED_CELLS, MOST_SHOWN_COLUMNS, GLIMPSE_ROWS, MOST_NAMES = 200_000, 100, 100, 20
+MOST_EDITED_CELLS, MOST_SHOWN_COLUMNS, GLIMPSE_ROWS, MOST_NAMES = 200_000, 100, 50, 20
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,15 @@ class Shown:
     document: Document
     outcome: Outcome
 
+    @property
+    def _blocks(self) -> list[Block]:
+        return [block for section in self.document.sections for block in section.blocks]
+
+    @property
+    def n_rows(self) -> int:
+        """The rows of all its tables."""
+        return sum(len(block.rows) for block in self._blocks if isinstance(block, Table))
+
     def html(self) -> str:
         """The whole report in the page's words, with a numbered place held for each chart."""
         numbers = itertools.count()
@@ -49,8 +58,7 @@ class Shown:
 
     def charts(self) -> Reply:
         """The charts, in the order of their places. As images they can carry no script or style into the page."""
-        blocks = [block for section in self.document.sections for block in section.blocks]
-        return answered(charts=[_image(block) for block in blocks if isinstance(block, Chart)])
+        return answered(charts=[_image(block) for block in self._blocks if isinstance(block, Chart)])
 
     def file(self, ending: str) -> Reply:
         """The report in one of its formats, the same as the command line writes."""

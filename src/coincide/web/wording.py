@@ -22,7 +22,9 @@ _CAPTIONS = {
     ("dates", "month-first"): "Month first",
 }
 
-_COMMANDS = {
+_PHRASES = {
+    f"--method: {', '.join(METHODS)}": "--method",
+    "such as --bin ": "such as ",
     "run 'coincide record verify' with --fingerprint": "use “Open a record” with its fingerprint",
     "'coincide record run'": "“Replace the data”",
     "'coincide record freeze'": "Coincide",
@@ -77,6 +79,6 @@ def in_page_words(text: str, known: Mapping[str, Option]) -> str:
             return f"“{option.label}: {caption(option, value)}”"
         return f"“{option.label}”" + ("" if found["value"] in (None, "A,B") else f" {found['value']}")
 
-    for command, words in _COMMANDS.items():
-        text = text.replace(command, words)
+    for phrase, words in _PHRASES.items():
+        text = text.replace(phrase, words)
     return _MENTION.sub(reworded, text) if "--" in text else text

@@ -2,10 +2,12 @@
 
 import { element } from "./controls.js";
 import { Grid } from "./grid.js";
-import { encoded, onDrop } from "./server.js";
+import { encoded, onDrop, pathOf } from "./server.js";
 
 const byId = (id) => document.getElementById(id);
 const MOST_NAMED = 6;
+const REPLACED = ". A new file has replaced an earlier one of the same name.";
+const HIDDEN = /\/([.~]|__MACOSX)/; // what programs leave inside a folder
 
 export class DataEntry {
   // `state` holds `text` and `files`; files, if any, are the data. `onChange` hears how they changed.
@@ -21,10 +23,12 @@ export class DataEntry {
       });
     }
     byId("choose-folder")?.addEventListener("click", () => byId("folder").click());
-    byId("chosen").querySelector("button").addEventListener("click", () => {
-      this.#set({ files: [] }, "files");
-      this.picker.focus();
-    });
+    byId("chosen")
+      .querySelector("button")
+      .addEventListener("click", () => {
+        this.#set({ files: [] }, "files");
+        this.picker.focus();
+      });
     onDrop((files) => this.text.offsetParent && this.#take(files));
     this.#showFiles();
     this.show({});
@@ -50,7 +54,7 @@ export class DataEntry {
   }
 
   async #take(chosen) {
-    const files = chosen.filter((file) => !/^[.~]/.test(file.name));
+    const files = chosen.filter((file) => !HIDDEN.test(pathOf(file)));
     if (!files.length) return;
     try {
       if (files.length > 1 && !this.picker.multiple) throw new Error("This worksheet reads one file at a time.");
@@ -58,8 +62,10 @@ export class DataEntry {
         throw new Error(this.picker.dataset.tooLarge);
       }
       const added = await Promise.all(files.map(encoded));
-      const isOther = (old) => this.picker.multiple && !added.some(({ name }) => name === old.name);
-      this.#set({ files: [...this.state.files.filter(isOther), ...added] }, "files");
+      const earlier = this.picker.multiple ? this.state.files : [];
+      const others = earlier.filter((old) => !added.some(({ name }) => name === old.name));
+      this.#set({ files: [...others, ...added] }, "files");
+      if (others.length < earlier.length) byId("chosen").querySelector("p").append(REPLACED);
     } catch (error) {
       this.onFailure(error.message);
     }
@@ -80,7 +86,8 @@ export class DataEntry {
     const chosen = byId("chosen");
     chosen.hidden = !names.length;
     chosen.querySelector("p").textContent = `Using ${names.slice(0, MOST_NAMED).join(", ")}${more}${instead}`;
-    chosen.querySelector("button").textContent = names.length > 1 ? `Remove all ${names.length} files` : "Remove the file";
+    chosen.querySelector("button").textContent =
+      names.length > 1 ? `Remove all ${names.length} files` : "Remove the file";
     this.text.disabled = names.length > 0;
   }
 }

@@ -1,7 +1,8 @@
 // Cells as delimited text, in the quoting that spreadsheets use. Files and whole tables are parsed by the server.
 
 export function joined(cells, delimiter) {
-  const quoted = (cell) => (/["\r\n]/.test(cell) || cell.includes(delimiter) ? `"${cell.replaceAll('"', '""')}"` : cell);
+  const quoted = (cell) =>
+    /["\r\n]/.test(cell) || cell.includes(delimiter) ? `"${cell.replaceAll('"', '""')}"` : cell;
   return cells.map(quoted).join(delimiter);
 }
 

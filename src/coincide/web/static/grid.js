@@ -3,11 +3,12 @@
 import { element } from "./controls.js";
 import { joined, split } from "./delimited.js";
 
-const PAGE = 100;
+const PAGE = 50;
 const LEAST_ROWS = 5;
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], Enter: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
-const letters = (index) => (index < 26 ? "" : letters(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
+const letters = (index) =>
+  (index < 26 ? "" : letters(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
 const filledLength = (items, isFilled) => items.findLastIndex(isFilled) + 1;
 const placeOf = (box) => [Number(box.dataset.row), Number(box.dataset.column)];
 
@@ -84,11 +85,13 @@ export class Grid {
     const last = Math.min(height, this.first + PAGE);
     while (head.cells.length <= width) head.append(element("th", { scope: "col" }, letters(head.cells.length - 1)));
     for (let row = this.first; row < Math.max(last, this.first + body.rows.length); row++) {
-      const line = body.rows[row - this.first] ?? body.appendChild(element("tr", {}, element("th", { scope: "row" }, row + 1)));
+      const line =
+        body.rows[row - this.first] ?? body.appendChild(element("tr", {}, element("th", { scope: "row" }, row + 1)));
       while (line.cells.length < head.cells.length) line.append(this.#cell(row, line.cells.length - 1));
     }
     this.pager.hidden = height <= PAGE;
-    this.pager.querySelector("span").textContent = `Rows ${this.first + 1} to ${last} of ${height.toLocaleString("en")}`;
+    this.pager.querySelector("span").textContent =
+      `Rows ${this.first + 1} to ${last} of ${height.toLocaleString("en")}`;
   }
 
   #cell(row, column) {
@@ -101,7 +104,9 @@ export class Grid {
 
   #markBox(box) {
     const [row, column] = placeOf(box);
-    const marked = this.places.some((place) => (place[0] ?? row + 1) === row + 1 && (place[1] ?? column + 1) === column + 1);
+    const marked = this.places.some(
+      (place) => (place[0] ?? row + 1) === row + 1 && (place[1] ?? column + 1) === column + 1,
+    );
     box.ariaInvalid = marked ? "true" : null;
   }
 
@@ -110,7 +115,11 @@ export class Grid {
     block.forEach((cells, down) => cells.forEach((cell, across) => (this.rows[top + down][left + across] = cell)));
     this.#grow();
     const [height, width] = this.#filled();
-    const line = (row) => joined(Array.from({ length: width }, (_, column) => row[column] ?? ""), this.delimiter);
+    const line = (row) =>
+      joined(
+        Array.from({ length: width }, (_, column) => row[column] ?? ""),
+        this.delimiter,
+      );
     this.onEdit(this.rows.slice(0, height).map(line).join("\n"));
   }
 
@@ -126,7 +135,8 @@ export class Grid {
 
   #move(event) {
     const { target: box, key } = event;
-    const inText = (key === "ArrowLeft" && box.selectionStart > 0) || (key === "ArrowRight" && box.selectionEnd < box.value.length);
+    const inText =
+      (key === "ArrowLeft" && box.selectionStart > 0) || (key === "ArrowRight" && box.selectionEnd < box.value.length);
     if (!MOVES[key] || inText || event.altKey || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     const [row, column] = placeOf(box).map((index, axis) => Math.max(index + MOVES[key][axis], 0));

@@ -45,9 +45,11 @@ onward.addEventListener("click", () => {
   const address = `/worksheet/${command}/record`;
   const open = load(address);
   const isUnsaved = open?.record && open.downloaded !== open.fingerprint;
-  if (isUnsaved && !confirm("The record that you opened before has changes that were not downloaded. Replace it?")) return;
+  if (isUnsaved && !confirm("The record that you opened before has changes that were not downloaded. Replace it?"))
+    return;
   sessionStorage.removeItem("/record");
-  if (save(address, { record: state.record, downloaded: JSON.parse(state.record).fingerprint })) location.assign(address);
+  if (save(address, { record: state.record, downloaded: JSON.parse(state.record).fingerprint }))
+    location.assign(address);
   else tell(problemOf("This record is too large for the browser to hold. Use the command line for it.").html);
 });
 

@@ -9,7 +9,10 @@ const picks = document.getElementById("observer-picks");
 const MOST_PICKS = 30;
 
 const control = (name) => document.getElementById(`option-${name}`);
-const listIn = (box) => split(box.value, ",")[0].map((name) => name.trim()).filter(Boolean);
+const listIn = (box) =>
+  split(box.value, ",")[0]
+    .map((name) => name.trim())
+    .filter(Boolean);
 
 function isUntouched(box) {
   return box.value === (box.options ? box.options[0].value : box.dataset.default);
@@ -55,7 +58,9 @@ export function lockOptions(locked) {
 export const declaredCategories = () => (control("categories") ? listIn(control("categories")) : []);
 
 export function offerObservers(names) {
-  const buttons = names.map((name) => element("button", { type: "button", disabled: control("observers").disabled }, name));
+  const buttons = names.map((name) =>
+    element("button", { type: "button", disabled: control("observers").disabled }, name),
+  );
   picks?.replaceChildren(...(names.length > MOST_PICKS ? [] : buttons));
   refreshOptions();
 }

@@ -8,7 +8,8 @@ const fields = document.getElementById("plan-fields");
 const definitions = document.getElementById("definitions");
 const trouble = document.getElementById("plan-problem");
 
-const controlNamed = (name) => [...form.querySelectorAll("[data-options] [name], #plan-fields [name]")].find((each) => each.name === name);
+const controlNamed = (name) =>
+  [...form.querySelectorAll("[data-options] [name], #plan-fields [name]")].find((each) => each.name === name);
 
 export const planValues = () => valuesOf(fields);
 
@@ -17,7 +18,12 @@ export function showPlan() {
   const boxes = [...new Set(declaredCategories())].map((category, index) => {
     const id = `definition-${index}`;
     const label = element("label", { htmlFor: id }, `Definition of ${category}`);
-    return element("div", { className: "field" }, label, element("textarea", { id, name: `definitions.${category}`, rows: 2 }));
+    return element(
+      "div",
+      { className: "field" },
+      label,
+      element("textarea", { id, name: `definitions.${category}`, rows: 2 }),
+    );
   });
   definitions?.replaceChildren(...boxes);
   setValues(state.plan, fields);

@@ -9,7 +9,10 @@ import { command, form, keep, phase, state, submission } from "./state.js";
 
 const byId = (id) => document.getElementById(id);
 const on = (id, act) => byId(id)?.addEventListener("click", ({ target }) => whileBusy(target, act));
-const NEWS = { correct: "The correction is in the trail, and the result above is up to date.", sign: "The signature is in the trail." };
+const NEWS = {
+  correct: "The correction is in the trail, and the result above is up to date.",
+  sign: "The signature is in the trail.",
+};
 
 // Each of a record's forms, by the step that it takes.
 function forms() {
@@ -43,7 +46,13 @@ export async function step(name) {
   const reply = await ask(name, submission({ ...data, record: state.record, plan: planValues(), fields }));
   if (reply.problem) return reply.problem;
   const { record, fingerprint, html } = reply;
-  keep({ record, fingerprint, hasRun: reply.has_run, hasResult: Boolean(html), fields: { ...state.fields, [name]: {} } });
+  keep({
+    record,
+    fingerprint,
+    hasRun: reply.has_run,
+    hasResult: Boolean(html),
+    fields: { ...state.fields, [name]: {} },
+  });
   if (name !== "open") keep({ detour: "" });
   for (const box of forms()[name]?.querySelectorAll("textarea") ?? []) box.value = "";
   if (state.detour !== "amending") {
@@ -100,8 +109,21 @@ on("verify", async () => {
 });
 
 on("close-record", () => {
-  if (state.downloaded !== state.fingerprint && !confirm("This version of the record was not downloaded. Close it anyway?")) return;
-  keep({ record: "", fingerprint: "", downloaded: "", hasRun: false, hasResult: false, detour: "", fields: {}, calculated: false });
+  if (
+    state.downloaded !== state.fingerprint &&
+    !confirm("This version of the record was not downloaded. Close it anyway?")
+  )
+    return;
+  keep({
+    record: "",
+    fingerprint: "",
+    downloaded: "",
+    hasRun: false,
+    hasResult: false,
+    detour: "",
+    fields: {},
+    calculated: false,
+  });
   location.replace(location.pathname);
 });
 

@@ -44,11 +44,13 @@ export function download(file, name) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+export const pathOf = (file) => file.webkitRelativePath || file.name;
+
 // A file as a submission carries it.
 export function encoded(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
-    const name = file.webkitRelativePath.replace(/^[^/]*\//, "") || file.name;
+    const name = pathOf(file);
     reader.onload = () => resolve({ name, content: reader.result.split(";base64,")[1] ?? "" });
     reader.onerror = () => reject(new Error(`${file.name} cannot be opened. If it is a folder, choose its files.`));
     reader.readAsDataURL(file);

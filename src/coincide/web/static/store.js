@@ -1,6 +1,7 @@
 // What the user entered, kept for this tab only: it survives Back and reload, and ends with the tab.
 
 const warning = document.getElementById("unsaved");
+let forgotten = false; // a reply that arrives after clearing must not bring anything back
 
 export function load(key) {
   try {
@@ -12,9 +13,10 @@ export function load(key) {
 
 // When the browser's allowance is too small, the bulkiest parts are left out and the user is told.
 export function save(key, state) {
+  if (forgotten) return true;
   const withoutFiles = { ...state, files: [], matrix: null, calculated: false };
-  const attempts = [state, withoutFiles, { ...withoutFiles, text: "" }, { ...withoutFiles, text: "", record: "" }];
-  const kept = attempts.find((attempt) => {
+  const withoutData = { ...withoutFiles, text: "" };
+  const kept = [state, withoutFiles, withoutData, { ...withoutData, record: "" }].find((attempt) => {
     try {
       sessionStorage.setItem(key, JSON.stringify(attempt));
       return true;
@@ -27,6 +29,7 @@ export function save(key, state) {
 }
 
 export function forget() {
+  forgotten = true;
   sessionStorage.clear();
   warning.hidden = true;
 }

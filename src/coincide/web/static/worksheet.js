@@ -70,7 +70,7 @@ function optionChanged(name) {
   if (name === "categories") showPhase();
   if (name === "sheet") tableIsStale = true;
   changed();
-  if (name === "pseudonymize" && state.hasResult) step("open");
+  if (name === "pseudonymize" && state.hasResult) step("open").then(showFaults);
 }
 
 async function quickLook() {
@@ -83,9 +83,16 @@ async function quickLook() {
   return null;
 }
 
+// Needed again once the table is read, as that moves everything below it.
+function keepFocusInView() {
+  if (document.activeElement === trouble) trouble.scrollIntoView({ block: "nearest" });
+  if (document.activeElement === byId("result")) byId("result").scrollIntoView();
+}
+
 async function calculate({ quietly = false } = {}) {
   if (["planning", "amending"].includes(phase())) {
-    const first = phase() === "planning" ? "Freeze the plan first, or choose “Quick look”." : "Save the amendment first.";
+    const first =
+      phase() === "planning" ? "Freeze the plan first, or choose “Quick look”." : "Save the amendment first.";
     showFaults(problemOf(first));
     return;
   }
@@ -99,10 +106,10 @@ async function calculate({ quietly = false } = {}) {
     data?.grid.revealMark();
     trouble.focus();
   } else if (!quietly && hasResult()) {
-    byId("result-title").focus();
-    byId("result-step").scrollIntoView();
+    byId("result").focus();
   }
-  if (timer || tableIsStale) read();
+  keepFocusInView();
+  if (timer || tableIsStale) read().then(keepFocusInView);
 }
 
 // A remedy sets options and tries again. Under a frozen plan it starts an amendment instead.
@@ -144,12 +151,12 @@ byId("matrix-file")?.addEventListener("change", async ({ target }) => {
   }
 });
 
-// Enter in a box of a remedy or of a record's form presses that form's own button.
+// Enter in a box presses the button of its own small form. It never calculates where that would add to a record.
 form.addEventListener("keydown", (event) => {
-  const inner = event.key === "Enter" && event.target.matches("input") && event.target.closest(".problem, #review details");
-  if (!inner) return;
-  event.preventDefault();
-  inner.querySelector(".actions button").click();
+  if (event.key !== "Enter" || !event.target.matches("input:not([type=file])")) return;
+  const inner = event.target.closest(".problem, #review details");
+  if (inner || phase() !== "quick") event.preventDefault();
+  inner?.querySelector(".actions button").click();
 });
 
 form.addEventListener("submit", (event) => {
