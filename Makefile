@@ -36,7 +36,7 @@ $(BIN)/python:
 
 # Spark is large, and its tests need Java, so it is installed only where there is one.
 .venv/.test: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) --no-compile --editable ".[test$(shell java -version >/dev/null 2>&1 && echo ,spark)]"
+	$(INSTALL) --editable ".[test$(shell java -version >/dev/null 2>&1 && echo ,spark)]"
 	touch $@ .venv/.run
 
 .venv/.lint: pyproject.toml constraints.txt | $(BIN)/python

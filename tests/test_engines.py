@@ -24,12 +24,24 @@ WORDS = LONG.with_columns(
     value=pl.col("value").replace_strict({1.0: "yes", 2.0: "Yes ", 3.0: "no", 4.0: "maybe"}),
 )
 WIDE = pl.DataFrame(MATRIX, ["R1", "R2", "R3", "R4"]).with_row_index("item").cast({"item": pl.Int64})
+SCORES = (
+    1e9 + np.random.default_rng(1).normal(size=(600, 1)) + np.random.default_rng(2).normal([0, 1, 3], size=(600, 3))
+)
+LONG_SCORES = pl.DataFrame(as_long(SCORES)).with_columns(task=pl.col("unit") % 2)
+ABSOLUTE = {"agreement": "absolute", "measure": "single"}
 JOBS = [
+    (coincide.icc, LONG_SCORES, {"layout": "long", "by": "task", "raters": "random", **ABSOLUTE}),
+    (
+        coincide.icc,
+        LONG_SCORES.with_columns(observer=pl.int_range(1800) % 7),
+        {"layout": "long", "model": "one-way", "measure": "average"},
+    ),
+    (coincide.icc, pl.DataFrame(SCORES, ["R1", "R2", "R3"]), ABSOLUTE),
     (coincide.alpha, LONG, {"layout": "long", "level": "ordinal", "compare": "complete-cases"}),
     (coincide.ac1, WORDS, {"layout": "long", "incomplete": True, "by": "task", "observers": "ann,Cy,Di"}),
     (coincide.cohen, LONG, {"layout": "long", "incomplete": True, "weights": "linear", "missing": 4}),
     (coincide.fleiss, WIDE, {"incomplete": True, "ci": "classic"}),
-    (coincide.cohen, WIDE.drop("item"), {"incomplete": True}),
+    (coincide.cohen, WIDE.drop("item").filter(pl.col("R1").is_not_nan()), {"incomplete": True}),
 ]
 
 
@@ -99,6 +111,8 @@ def test_same_results(engine, function, frame, options):
         (coincide.alpha, pl.concat([WORDS, WORDS[7]]), {"layout": "long"}, r"(?s)more than once.*'u2'"),
         (coincide.alpha, pl.concat([WIDE, WIDE[7]]), {}, r"(?s)more than once.*'7'"),
         (coincide.ac1, LONG, {"layout": "long"}, "--incomplete"),
+        (coincide.icc, LONG, {"layout": "long", **ABSOLUTE}, "with gaps"),
+        (coincide.icc, WIDE, ABSOLUTE, "with gaps"),
         (coincide.alpha, WORDS, {"layout": "long", "categories": "yes,no"}, "'maybe'"),
         (coincide.alpha, LONG, {"layout": "long", "cluster": "task"}, "--cluster cannot"),
     ],

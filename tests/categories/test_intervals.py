@@ -41,15 +41,18 @@ def ratio(command, marks, weight, power):
     return observed / expected, 2 if command in ("fleiss", "cohen", "alpha") else 1 / expected
 
 
-def limit_by_differences(command, matrix, power, split, probability, cluster):
+def limit_by_differences(command, matrix, power, probability, cluster):
     """The recipe with every pseudo-unit listed, and each unit's influence found by nudging its weight."""
     kept = (~np.isnan(matrix)).sum(1) >= (2 if command == "alpha" else 1)
     real = (matrix[kept, :, None] == np.arange(1, 5)).astype(float)
     (n, r, q), sizes = real.shape, real.sum((1, 2))
     m, eye = int(sizes[sizes >= 2].mean() + 0.5), np.eye(4)
     pseudo = np.array([[(m // 2 * eye[a] + (m - m // 2) * eye[b]) / r] * r for a, b in product(range(q), repeat=2)])
-    prior = np.where(eye.ravel(), 0.75 / q, split / (q * (q - 1)))
     c = n if cluster is None else len(set(cluster[kept]))
+    steps = np.array([1, 1, 1, 2, 2, 3]) ** (2 if power == "ordinal" else power)
+    caution = (np.mean(steps**2) / np.mean(steps) ** 2) ** min(1, 30 / c)
+    agreeing, split = (0.75, caution) if probability > 0.5 else (0.75 * caution, 0.25 / caution)
+    prior = np.where(eye.ravel(), agreeing / q, split / (q * (q - 1)))
     marks, weight = np.concatenate([real, pseudo]), np.r_[np.ones(n), prior * np.sqrt(n / c)]
     rho, top = ratio(command, marks, weight, power)
     nudged = [
@@ -61,7 +64,7 @@ def limit_by_differences(command, matrix, power, split, probability, cluster):
     if cluster is not None:
         squares = (np.bincount(cluster[kept], influence[:n]) ** 2).sum() * c / (c - 1)
         squares *= (stats.t.ppf(probability, c - 1) / stats.norm.ppf(probability)) ** 2
-    total = n + 0.75 + split
+    total = n + agreeing + split
     strength = rho * (top - rho) / ((squares + prior @ influence[n:] ** 2 * n / c) * total / (total + 1)) - 1
     return 1 - top * stats.beta.ppf(probability, strength * rho / top, strength * (1 - rho / top))
 
@@ -72,16 +75,16 @@ CASES = [
 
 
 @pytest.mark.parametrize(("command", "power"), [*CASES, ("alpha", 0), ("alpha", 2), ("alpha", "ordinal")])
-@pytest.mark.parametrize("cluster", [None, np.arange(25) % 6])
+@pytest.mark.parametrize("cluster", [None, np.arange(36) % 6])
 def test_closed_form_gradients_equal_finite_differences(command, power, cluster):
-    matrix = noisy(7, 25, 3, 4, missing=0.15)
+    matrix = noisy(7, 36, 3, 4, missing=0.15)
     if command == "alpha":
         options = {"level": {0: "nominal", 2: "interval"}.get(power, power)}
     else:
         options = {"weights": ["none", "linear", "quadratic"][power], "incomplete": True}
     found = getattr(coincide, command)(matrix, confidence=0.9, cluster=cluster, **options).ci
-    assert found.low == approx(limit_by_differences(command, matrix, power, 1, 0.95, cluster), abs=1e-7)
-    assert found.high == approx(limit_by_differences(command, matrix, power, 0.25, 0.05, cluster), abs=1e-7)
+    assert found.low == approx(limit_by_differences(command, matrix, power, 0.95, cluster), abs=1e-7)
+    assert found.high == approx(limit_by_differences(command, matrix, power, 0.05, cluster), abs=1e-7)
 
 
 def test_classic_interval_of_pair_agreement_is_the_t_interval_of_a_mean():

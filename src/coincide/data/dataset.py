@@ -43,6 +43,11 @@ class Dataset:
     origin: Origin = Origin()
     notes: tuple[str, ...] = ()
 
+    @property
+    def listed(self) -> bool:
+        """Whether the units can be gone through one by one."""
+        return True
+
     def locate(self, unit: int, observer: int | None = None, what: str = "") -> Place:
         """A unit, or one observer's rating of it, in the user's own names. `what` says what is wrong there."""
         origin, row, column = self.origin, None, None

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from coincide.arrays import Floats, Ints, row_blocks
+from coincide.arrays import Floats, Ints
 from coincide.data import engines
 from coincide.data.arranged import MOST_LISTED_UNITS, Arranged
 from coincide.data.dataset import Source
@@ -104,39 +104,46 @@ def _ratings(arranged: Arranged, options: ReadingOptions, judge: Callable[[Label
 
 def read_scores(source: Source, options: ReadingOptions) -> Scores:
     """Ratings as finite numbers. A count or contingency table stands for the scores that it counts."""
-    arranged = arrange(source, options)
-    values, notes = _score_values(arranged, options)
+    found = engines.scores(source, options)
+    scores = found if isinstance(found, Scores) else _scores(arrange(found, options), options)
+    return scores.pseudonymized() if options.pseudonymize else scores
+
+
+def _scores(arranged: Arranged, options: ReadingOptions) -> Scores:
+    values, whole, notes = _score_values(arranged, options)
     dataset = replace(arranged.dataset, notes=(*arranged.dataset.notes, *notes))
     repeats = arranged.count if arranged.frequency is None else arranged.frequency
     if repeats is not None and repeats.sum() > MOST_LISTED_UNITS:
         raise Refusal(f"The table stands for over {MOST_LISTED_UNITS:,} scores, which is the limit for this method.")
     values = values if repeats is None else np.repeat(values, repeats, 0)
-    n_ratings = values.size - np.count_nonzero(np.isnan(values))
+    n_ratings = values.size if whole else values.size - np.count_nonzero(np.isnan(values))
     if not n_ratings:
         raise Refusal("There are no ratings: every cell is empty or marked as missing.")
     cells: Floats | ScoreList = values
     if arranged.unit is not None:
-        given = ~np.isnan(values)
-        unit = (arranged.unit if repeats is None else np.repeat(arranged.unit, repeats))[given]
-        position = np.arange(len(unit)) - np.searchsorted(unit, unit) if arranged.observer is None else None
-        cells = ScoreList(unit, arranged.observer[given] if position is None else position, values[given])  # type: ignore[index]
-    scores = Scores(**vars(dataset), cells=cells, n_ratings=int(n_ratings))
-    return scores.pseudonymized() if options.pseudonymize else scores
+        unit = arranged.unit if repeats is None else np.repeat(arranged.unit, repeats)
+        observer = np.zeros_like(unit) if arranged.observer is None else arranged.observer
+        cells = ScoreList(*(part if whole else part[~np.isnan(values)] for part in (unit, observer, values)))  # type: ignore[arg-type]
+        if arranged.observer is None:  # a count table: number each unit's scores
+            cells = cells._replace(observer=np.arange(n_ratings) - np.searchsorted(cells.unit, cells.unit))
+    return Scores(**vars(dataset), cells=cells, n_ratings=int(n_ratings))
 
 
-def _score_values(arranged: Arranged, options: ReadingOptions) -> tuple[Floats, list[str]]:
+def _score_values(arranged: Arranged, options: ReadingOptions) -> tuple[Floats, bool, list[str]]:
+    """The scores with NaN for a gap, whether there is surely no gap, and notes."""
     if arranged.texts is not None:
         labels = Labels.of_texts(arranged, np.ones(len(arranged.texts), bool))
         labels.drop_gaps(options.marks, None, scores=True)
         labels.require_numbers(
             "A score must be a number, but:", "Correct these cells, or give a mark for 'not observed' to --missing."
         )
-        return np.append(np.where(labels.used, labels.numbers, np.nan), np.nan)[arranged.marks], labels.notes
+        return np.append(np.where(labels.used, labels.numbers, np.nan), np.nan)[arranged.marks], False, labels.notes
     values, notes = arranged.marks.astype(np.float64), []
     if options.marks and (gaps := np.isin(values, numbers_in(options.marks))).any():
         notes.append(f"Read {listed([label_text(x) for x in np.unique(values[gaps])])} as missing.")
         values[gaps] = np.nan
     flat = values.ravel("K")
-    if any(max(np.fmax.reduce(flat[part]), -np.fmin.reduce(flat[part])) > LARGEST for part in row_blocks(len(flat), 1)):
+    whole = bool(np.einsum("i,i", flat, flat) < LARGEST**2)  # one pass rules out both gaps and huge scores
+    if not whole and max(np.fmax.reduce(flat), -np.fmin.reduce(flat)) > LARGEST:
         raise arranged.refusal(out_of_range(values), lambda at: label_text(values.flat[at]), *OUT_OF_RANGE)
-    return values, notes
+    return values, whole, notes

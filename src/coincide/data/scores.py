@@ -8,6 +8,8 @@ import numpy as np
 
 from coincide.arrays import Floats, Ints, renumber
 from coincide.data.dataset import Dataset, Origin
+from coincide.data.names import Names
+from coincide.stats.anova import Anova, two_way
 
 
 class ScoreList(NamedTuple):
@@ -67,6 +69,21 @@ class Scores(Dataset):
         unit, observer, value = self.entries
         return value[np.argsort(unit.astype(np.int64) * self.n_columns + observer)].reshape(len(self.units), -1)
 
+    @cached_property
+    def anova(self) -> Anova:
+        """The analysis of variance of `packed`."""
+        return two_way(self.packed)
+
+    def check_sums(self) -> tuple[int, float]:
+        """The scores in `packed` and their total sum of squares, found apart from `anova` so as to check it."""
+        return int(np.isfinite(self.packed).sum()), float((self.packed - self.packed[0, 0]).var() * self.packed.size)
+
+    @cached_property
+    def bounds(self) -> tuple[float, float]:
+        """The lowest and highest score."""
+        values = self.cells.value if isinstance(self.cells, ScoreList) else self.cells
+        return float(np.nanmin(values)), float(np.nanmax(values))
+
     def shifted(self, by_unit: Floats, by_observer: Floats) -> "Scores":
         """The scores with an amount added for each unit and for each observer."""
         if isinstance(self.cells, ScoreList):
@@ -94,3 +111,56 @@ class Scores(Dataset):
             cells=ScoreList(np.searchsorted(units, given.unit[chosen]), observer, given.value[chosen]),
             n_ratings=len(chosen),
         )
+
+
+class Moments(NamedTuple):
+    """What an engine found of one group's scores."""
+
+    anova: Anova
+    n_scores: int
+    ss_total: float
+    bounds: tuple[float, float]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ScoreSummary(Scores):
+    """Complete scores that stayed in an engine: `cells` is empty, and there are `moments` for each group."""
+
+    moments: list[Moments]
+    present: tuple[Ints, Ints] | None
+
+    @classmethod
+    def of(cls, names: Dataset, moments: list[Moments], present: tuple[Ints, Ints] | None) -> "ScoreSummary":
+        """`present` pairs each group with its observers, if they can differ."""
+        n_ratings = sum(each.n_scores for each in moments)
+        return cls(**vars(names), cells=np.empty((0, 0)), n_ratings=n_ratings, moments=moments, present=present)
+
+    @property
+    def listed(self) -> bool:
+        return False
+
+    @property
+    def complete(self) -> bool:
+        return True
+
+    @cached_property
+    def per_unit(self) -> Ints:
+        return np.array([each.anova.k for each in self.moments])
+
+    @cached_property
+    def anova(self) -> Anova:
+        return self.moments[0].anova
+
+    def check_sums(self) -> tuple[int, float]:
+        return self.moments[0].n_scores, self.moments[0].ss_total
+
+    @cached_property
+    def bounds(self) -> tuple[float, float]:
+        return self.moments[0].bounds
+
+    def group(self, index: int) -> "Scores":
+        own, observers = self.moments[index], self.observers
+        if self.present is not None and observers is not None:
+            observers = observers.take(self.present[1][self.present[0] == index])
+        units = Names.numbered(int(own.anova.n))
+        return replace(self, units=units, observers=observers, groups=None, n_ratings=own.n_scores, moments=[own])

@@ -8,6 +8,7 @@ import numpy as np
 from coincide.report import wording
 from coincide.report.document import Block, Cell, Facts, Table
 from coincide.report.scores import ScoreSheet
+from coincide.report.tallies import NOT_LISTED
 from coincide.report.worksheet import arithmetic
 from coincide.worksheets.icc_working import AnovaWorking, ICCWorking
 
@@ -74,7 +75,7 @@ class ICCSheet(ScoreSheet[ICCWorking]):
 
     def steps(self) -> Iterator[Block]:
         working = self.working
-        yield self._scores()
+        yield self._scores() if self.data.listed else NOT_LISTED
         if isinstance(working, AnovaWorking):
             yield self._anova(working)
             yield arithmetic(self._from_mean_squares(working))

@@ -39,18 +39,13 @@ class ScoreSheet(Worksheet[S]):
         np.fmax.at(highest, cells.unit, cells.value)
         return lowest, highest
 
-    @cached_property
-    def bounds(self) -> tuple[float, float]:
-        """The lowest and highest score of all."""
-        return float(np.nanmin(self.extremes[0])), float(np.nanmax(self.extremes[1]))
-
     def sized(self, value: float | None) -> Measure | None:
         """A figure in the scores' unit."""
-        return measure(value, max(map(abs, self.bounds)))
+        return measure(value, max(map(abs, self.data.bounds)))
 
     def squared(self, value: float | None) -> Measure | None:
         """A variance or sum of squares."""
-        return measure(value, (self.bounds[1] - self.bounds[0]) ** 2)
+        return measure(value, (self.data.bounds[1] - self.data.bounds[0]) ** 2)
 
     def n_read(self) -> int:
         return self.data.n_ratings
@@ -59,7 +54,7 @@ class ScoreSheet(Worksheet[S]):
         return int(self.data.per_unit.min()), int(self.data.per_unit.max())
 
     def scale(self) -> list[tuple[str, Cell]]:
-        return [("Range", " to ".join(self.number(Given(bound)) for bound in self.bounds))]
+        return [("Range", " to ".join(self.number(Given(bound)) for bound in self.data.bounds))]
 
     def widest(self, most: int) -> Ints:
         """The units whose scores lie furthest apart, in the order of the input."""
@@ -94,8 +89,9 @@ class ScoreSheet(Worksheet[S]):
         return Table(caption, [self.unit.title(), *header, *further], rows, footer, note=note)
 
     def ratings(self) -> Iterator[Block]:
-        yield self._profiles()
-        yield from self.gap_pattern()
+        if self.data.listed:
+            yield self._profiles()
+            yield from self.gap_pattern()
 
     def _profiles(self) -> Chart:
         units, total = self.widest(rating_charts.MOST_UNITS), len(self.data.units)
@@ -126,4 +122,5 @@ class ScoreSheet(Worksheet[S]):
         yield rating_charts.gap_pattern(absent, list(observers), names, len(short), titles)
 
     def diagnostics(self) -> Iterator[Block]:
-        return diagnostics.of_scores(self.result.diagnostics, self.extent, self.unit, self.observer, self.sized)
+        if self.data.listed:
+            yield from diagnostics.of_scores(self.result.diagnostics, self.extent, self.unit, self.observer, self.sized)

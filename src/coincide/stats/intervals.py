@@ -7,10 +7,14 @@ import numpy as np
 from coincide.arrays import Floats, row_blocks, sum_by
 from coincide.stats import special
 from coincide.stats.agreement import Fit, Padding, Sample, fit, quiet
+from coincide.stats.distances import MidRanks, Nominal, Squared
 
 # Total weights of the pseudo-units: none for the estimate, then those of the lower and the upper limit.
 AGREEING = np.array([[0.0], [0.75], [0.75]])
 SPLIT = np.array([[0.0], [1.0], [0.25]])
+# The power of `_caution` by which each of those weights is multiplied. All three widen the interval.
+AGREEING_POWER = np.array([[0], [0], [1]])
+SPLIT_POWER = np.array([[0], [1], [-1]])
 
 
 class Estimates(NamedTuple):
@@ -48,14 +52,16 @@ def classic(sample: Sample, level: float) -> Estimates:
 def calibrated(sample: Sample, level: float) -> Estimates:
     """Beta limits for Do/De, each after adding a few pseudo-units. Our own method: see docs/intervals.md."""
     with quiet():
-        parts = [_padded(sample, AGREEING[rows], SPLIT[rows]) for rows in row_blocks(len(SPLIT), sample.n_totals)]
+        caution = _caution(sample)
+        agreeing, split = AGREEING * caution**AGREEING_POWER, SPLIT * caution**SPLIT_POWER
+        parts = [_padded(sample, agreeing[rows], split[rows]) for rows in row_blocks(len(SPLIT), sample.n_totals)]
         estimate, observed, expected, ratio, top, real, pseudo = map(np.concatenate, zip(*parts, strict=True))
         se = _standard_error(sample, real[0])
         tail = (1 - level) / 2
         if sample.profiles.cluster is not None:
             c = sample.n_independent
             real = real * c / (c - 1) * (special.t_quantile(tail, c - 1) / special.normal_quantile(tail)) ** 2
-        n = sample.n_units + AGREEING + SPLIT
+        n = sample.n_units + agreeing + split
         ratio, top, variance = ratio[1:], top[1:], ((real + pseudo) * n / (n + 1))[1:]
         strength = ratio * (top - ratio) / variance - 1
         ends = special.beta_quantile([[1 - tail], [tail]], strength * ratio / top, strength * (1 - ratio / top))
@@ -63,6 +69,17 @@ def calibrated(sample: Sample, level: float) -> Estimates:
         return Estimates(
             estimate[0], se, np.minimum(low, estimate[0]), np.maximum(high, estimate[0]), observed[0], expected[0]
         )
+
+
+def _caution(sample: Sample) -> Any:
+    """1 for nominal categories; up to 4 where a few large distances carry the sum, and a small sample may miss them."""
+    distance, q = sample.distance, sample.profiles.n_categories
+    if isinstance(distance, Nominal):
+        return 1.0
+    if isinstance(distance, MidRanks):
+        distance = Squared(np.arange(float(q))[None])
+    unevenness = distance.square_sum * q * (q - 1) / distance.row_sums.sum(-1) ** 2  # mean δ² over (mean δ)²
+    return np.fmin(unevenness, 4) ** np.minimum(30 / sample.n_independent, 1)
 
 
 def _padded(sample: Sample, agreeing: Floats, split: Floats) -> tuple[Floats, ...]:
@@ -80,7 +97,8 @@ def _padded(sample: Sample, agreeing: Floats, split: Floats) -> tuple[Floats, ..
     share = (scale * size / sample.n_panels if sample.chance == "cohen" else weight)[sample.panel_group]
     per_distance = weight * mixing * size / (size - 1)
     each_split = split / (q * (q - 1))
-    padding = Padding((agreeing + split) * weight, (agreeing + split) * share / q, each_split * per_distance)
+    added = (agreeing + split) * np.ones_like(size)
+    padding = Padding(added * weight, added[:, sample.panel_group] * share / q, each_split * per_distance)
     found = fit(sample, padding=padding)
 
     gradient, distance, divisor = found.full_gradient, found.distance, found.weight * found.expected

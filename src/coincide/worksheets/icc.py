@@ -13,7 +13,7 @@ from coincide.errors import Refusal, Undefined, counted, listed, quoted
 from coincide.options.scores import ICCOptions
 from coincide.results import Result, Results
 from coincide.stats import icc, reml
-from coincide.stats.anova import from_totals, resolved, target_terms, two_way
+from coincide.stats.anova import from_totals, resolved, target_terms
 from coincide.stats.icc import Form
 from coincide.stats.icc_intervals import limits
 from coincide.worksheets import score_checks as checks
@@ -32,7 +32,9 @@ def compute(scores: Scores, options: ICCOptions) -> Result[ICCWorking] | Results
     if scores.groups is None:
         return _with_what_ifs(form, options, scores)
     at_once = not (options.incomplete or scores.clusters or options.ci == "bootstrap" or np.ptp(scores.per_unit))
-    summary = partial(_all_groups, scores, form, options) if at_once and scores.per_unit[0] > 1 else None
+    summary = (
+        partial(_all_groups, scores, form, options) if at_once and scores.listed and scores.per_unit[0] > 1 else None
+    )
     return Grouped("icc", form.name, scores, options, partial(_with_what_ifs, form, options), summary).results()
 
 
@@ -130,9 +132,9 @@ def _result(
 
 
 def _by_anova(scores: Scores, form: Form, options: ICCOptions) -> AnovaWorking:
-    anova = two_way(scores.packed)
+    anova = scores.anova
     if not resolved(anova.size, anova.spread):
-        checks.require_variation(scores.packed, "the ICC")
+        checks.require_variation(scores.packed if scores.listed else np.array(scores.bounds), "the ICC")
         raise checks.out_of_range("the ICC", anova.size)
     return AnovaWorking(scores, form, form.view(anova.mean_squares()), anova.k, options.confidence, anova)
 

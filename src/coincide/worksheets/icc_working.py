@@ -5,8 +5,6 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from coincide.data.scores import Scores
 from coincide.errors import counted
 from coincide.results import Control, FTest, Working
@@ -87,7 +85,7 @@ class ICCWorking(Working, ABC):
     def sizes(self) -> dict[str, int]:
         return {
             "grand_mean": 1,
-            "target_means": len(self.scores.units),
+            **({"target_means": len(self.scores.units)} if self.scores.listed else {}),
             **dict.fromkeys(["rater_means", "rater_offsets"], self.scores.n_columns),
             **dict.fromkeys(["variance_components", "forms", "declared", "k", "sem", "mdc"], 1),
         }
@@ -159,8 +157,7 @@ class AnovaWorking(ICCWorking):
     @cached_property
     def ss_total(self) -> float:
         """Taken from the scores themselves, so that it checks the three parts."""
-        matrix = self.scores.packed
-        return float((matrix - matrix[0, 0]).var() * matrix.size)
+        return self.scores.check_sums()[1]
 
     def test(self) -> FTest:
         df = self.df_targets, self.df_error
@@ -171,7 +168,7 @@ class AnovaWorking(ICCWorking):
         return super().sizes() | dict.fromkeys([*table, "ss_total", "df_total"], 1)
 
     def controls(self) -> list[Control]:
-        n, k, filled = int(self.anova.n), self.anova.k, int(np.isfinite(self.scores.packed).sum())
+        n, k, filled = int(self.anova.n), self.anova.k, self.scores.check_sums()[0]
         parts = self.ss_targets + (self.ss_raters or 0) + self.ss_error
         return [
             Control("The matrix is complete", filled == n * k, f"{counted(filled, 'score')} in {n:,} × {k:,} cells"),
@@ -183,7 +180,9 @@ class AnovaWorking(ICCWorking):
             self._denominator_control(),
         ]
 
-    def diagnostics(self) -> ScoreDiagnostics:
+    def diagnostics(self) -> ScoreDiagnostics | None:
+        if not self.scores.listed:
+            return None
         if self.anova.k < 3 or not self.scores.complete:
             return diagnose(self.scores)
         squares = self.form.view(without_each_rater(self.scores.matrix).mean_squares())

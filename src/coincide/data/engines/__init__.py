@@ -40,17 +40,37 @@ def ratings(
     return _summarized(source, options, count)
 
 
+def scores(source: Source, options: ReadingOptions) -> Source:
+    """Summarized scores, or the source to read into memory."""
+
+    def add_up(roles: "Roles") -> Dataset:
+        from coincide.data.engines.moments import summarize_scores
+
+        asked = vars(options)
+        if "model" not in asked:
+            raise NotCounted.because("Lin's concordance")
+        for name in ("incomplete", "what_if_shift", "what_if_offsets", "what_if_spread"):
+            if asked[name] is not None and asked[name] is not False:
+                raise NotCounted.because(f"--{name.replace('_', '-')}, for the ICC,")
+        if asked["ci"] == "bootstrap":
+            raise NotCounted.because("--ci bootstrap, for the ICC,")
+        return summarize_scores(roles, one_way=asked["model"] == "one-way")
+
+    return _summarized(source, options, add_up)
+
+
 def _summarized(source: Source, options: ReadingOptions, summarize: Callable[["Roles"], Dataset]) -> Source:
     """A file on this machine is read into memory after all, within that limit, if the method needs every rating."""
     library = type(source).__module__.lstrip("_").partition(".")[0]
     lazy = library in ("pyspark", "duckdb") or (
         library == "polars" and isinstance(source, sys.modules[library].LazyFrame)
     )
-    if not lazy and not isinstance(source, str | os.PathLike):
+    path = source if isinstance(source, str | os.PathLike) else None
+    if not lazy and path is None:
         return source
     from coincide.data.engines import sources
 
-    table = sources.from_lazy(source) if lazy else sources.from_path(source, options)
+    table = sources.from_lazy(source) if path is None else sources.from_path(path, options)
     if not isinstance(table, sources.Table):
         return table
     from coincide.data.engines.roles import Roles
@@ -59,6 +79,6 @@ def _summarized(source: Source, options: ReadingOptions, summarize: Callable[["R
         with sources.readable():
             return summarize(Roles(table, options))
     except NotCounted:
-        if lazy or table.cells > sources.MOST_COLLECTED or not os.path.isfile(source):  # noqa: PTH113
+        if path is None or table.cells > sources.MOST_COLLECTED or not os.path.isfile(path):  # noqa: PTH113
             raise
         return source

@@ -1,6 +1,7 @@
 """Count profiles inside the engine. Each unit's counts become the digits of a few whole numbers, to group by."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import narwhals as nw
@@ -83,7 +84,7 @@ def count_ratings(roles: Roles, judge: Callable[[Labels], tuple[Scale, Ints]], *
     row, digit, amount = _digits(summary.select(words).to_numpy(), base, width)
     dataset = roles.dataset(int(frequency.sum()), roles.groups.of_cells(summary["group"]))
     return Ratings(
-        **vars(dataset) | {"notes": (*dataset.notes, *labels.notes)},
+        **vars(replace(dataset, notes=(*dataset.notes, *labels.notes))),
         scale=scale,
         cells=Entries(row, amount - 1, None, digit) if by_observer else Entries(row, digit, amount),
         repeats=Repeats(frequency),
@@ -97,7 +98,8 @@ def _place_values(digit: Ints, word: int, base: int, width: int) -> Ints:
 
 
 def _add_up(roles: Roles, frame: Lazy, sums: dict[str, nw.Expr]) -> pl.DataFrame:
-    keys, most, parts = ["group", *sums], MOST_SUMMARY // (len(sums) + 2), []
+    keys, most = ["group", *sums], MOST_SUMMARY // (len(sums) + 2)
+    parts: list[pl.DataFrame] = []
     for part in roles.table.parts(frame, roles.unit):
         units = roles.by_unit(part.with_columns(**sums), **{name: nw.col(name).sum() for name in sums})
         profiles = (

@@ -43,7 +43,7 @@ class Coding:
 
     def of_cells(self, column: pl.Series) -> Ints:
         """The codes of collected cells."""
-        return self.codes[column.replace_strict(self.cells, range(len(self.cells))).to_numpy()]
+        return np.asarray(column.replace_strict(self.cells, self.codes, return_dtype=pl.Int64))
 
 
 def lookup(column: nw.Expr, old: Any, new: Any) -> nw.Expr:

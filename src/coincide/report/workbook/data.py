@@ -25,9 +25,11 @@ def too_large(data: Dataset) -> str:
 
 
 def _size(data: Any) -> float:
+    if not data.listed:
+        return np.inf
     if isinstance(data, Scores):
         return max(data.n_ratings, len(data.units))
-    return max(data.frequency[data.entries.row].sum(), len(data.units)) if data.listed else np.inf
+    return max(data.frequency[data.entries.row].sum(), len(data.units))
 
 
 def _is_wide(data: Any) -> bool:
