@@ -18,7 +18,10 @@ def sum_by(index: Ints, values: NDArray[Any], size: int) -> Floats:
     if size == 1:
         return np.asarray(values.sum(-1, keepdims=True, dtype=np.float64))
     lead = values.shape[:-1]
-    if lead:
+    if 1 < prod(lead) < 8:  # too few rows to be worth one long index
+        rows = [np.bincount(index, row, size) for row in values.reshape(prod(lead), -1)]
+        return np.array(rows, np.float64).reshape(*lead, size)
+    if prod(lead) > 1:
         index = (np.arange(prod(lead))[:, None] * size + index).ravel()
     sums = np.bincount(index, values.ravel(), prod(lead) * size)
     return sums.astype(np.float64, copy=False).reshape(*lead, size)

@@ -63,7 +63,7 @@ def test_circular_alpha_wraps_at_its_period():
         check(coincide.alpha, rows, expected, level="circular", period=6)
 
 
-@pytest.mark.parametrize(("n", "k", "q"), [(600, 2, 3), (300, 6, 4), (250, 3, 40), (210, 25, 13)])
+@pytest.mark.parametrize(("n", "k", "q"), [(600, 2, 3), (300, 6, 4), (250, 3, 40), (210, 25, 13), (6, 110, 3)])
 def test_tables_large_enough_to_be_counted_as_profiles(n, k, q):
     matrix = noisy(n, n, k, q, missing=0.2)
     rows, categories = as_rows(matrix), list(range(1, q + 1))

@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 
 import coincide
+from coincide.data.coding import factorize
 from coincide.data.read import read_scores
 from coincide.options.ratings import ReadingOptions
 
@@ -156,3 +157,13 @@ def test_totals_of_a_contingency_table_are_skipped(write):
 def test_the_source_rows_of_each_unit_are_kept(write):
     origin = coincide.ac1(write("Title\n" + CLEAN.replace("3,", "\n3,"))).data.origin
     assert (origin.rows.tolist(), origin.columns.tolist(), origin.identifier) == ([3, 4, 6, 7, 8, 9], [2, 3], "Trial")
+
+
+def test_very_many_names_are_coded_exactly_even_when_hashes_collide(monkeypatch):
+    numbers = np.random.default_rng(0).integers(0, 60_000, 120_000)
+    names, expected = "u" + pl.Series(numbers).cast(pl.String), pd.factorize(numbers)[0]
+    assert (factorize(names).codes == expected).all()
+    monkeypatch.setattr(pl.Series, "hash", lambda column: pl.Series(numbers % 50_000, dtype=pl.UInt64))
+    codes, values = factorize(names)
+    assert (codes == expected).all()
+    assert values.gather(codes).equals(names)

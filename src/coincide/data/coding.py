@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from coincide.arrays import Ints, renumber
+from coincide.arrays import Ints, renumber, run_starts
 from coincide.data.words import key, tidy
 
 MOST_TYPED = 10_000  # more distinct names than this were made by a program, and their letter case is meant
@@ -29,14 +29,42 @@ def factorize(column: pl.Series) -> Coded:
     """Code the cells exactly as they are."""
     if column.dtype.is_float():
         column = column.fill_nan(None)
+    if (
+        column.dtype == pl.String
+        and len(column) > 100_000
+        and not column.has_nulls()
+        and column.gather_every(len(column) // 20_000).n_unique() > 10_000
+    ):
+        like = _first_alike(column)
+        is_first = like == np.arange(len(like), dtype=like.dtype)
+        return Coded((is_first.cumsum(dtype=np.int32) - 1)[like], column.filter(is_first))
     keys, bound = _keys(column)
     first = np.full(bound + 1, len(keys))
-    np.minimum.at(first, keys, np.arange(len(keys)))
+    for end in (50_000, len(keys)):  # a few labels have all appeared long before the end
+        if first[:bound].max(initial=0) == len(keys):
+            np.minimum.at(first, keys[:end], np.arange(len(keys[:end])))
     seen = np.flatnonzero(first[:bound] < len(keys))
     seen = seen[np.argsort(first[seen], kind="stable")]
     place = np.full(bound + 1, -1, np.int32)
     place[seen] = np.arange(len(seen))
     return Coded(place[keys], column.gather(first[seen]))
+
+
+def _first_alike(column: pl.Series) -> Ints:
+    """For each text, the first row that has it. With very many distinct texts, sorting hashes beats a hash table."""
+    bits = np.uint64(len(column).bit_length())
+    packed = column.hash().to_numpy() << bits
+    packed |= np.arange(len(column), dtype=np.uint64)
+    packed.sort()
+    rows = (packed & np.uint64(2 ** int(bits) - 1)).astype(np.uint32)
+    starts = run_starts(packed >> bits)
+    like = np.empty_like(rows)
+    like[rows] = np.repeat(rows[starts], np.diff(starts, append=len(rows)))
+    collided = (column.gather(like) != column).arg_true().to_numpy()
+    if len(collided):
+        codes = factorize(column.gather(collided).cast(pl.Categorical(pl.Categories.random()))).codes
+        like[collided] = collided[first_rows(codes)][codes]
+    return like
 
 
 def _keys(column: pl.Series) -> tuple[Ints, int]:
@@ -47,7 +75,8 @@ def _keys(column: pl.Series) -> tuple[Ints, int]:
     low, high = physical.min(), physical.max()
     if isinstance(low, int) and isinstance(high, int) and high - low <= 4 * len(column) + 4096 and high < 2**62:
         bound = high - low + 1
-        return physical.cast(pl.Int64).fill_null(high + 1).to_numpy() - low, bound
+        keys = (physical.cast(pl.Int64).fill_null(high + 1) if physical.has_nulls() else physical).to_numpy()
+        return (keys.astype(np.int64) - low if low else keys), bound
     return (physical.rank("dense").cast(pl.Int64) - 1).fill_null(len(column)).to_numpy(), len(column)
 
 

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -143,8 +143,9 @@ def without_derived(
 def _row_kinds(names: pl.Series) -> dict[int, str]:
     if names.dtype != pl.String:
         return {}
-    rows: Sequence[int] = names.str.contains(MAYBE_DERIVED).arg_true().tail(50).to_list()
-    return {row: kind for row in rows if (kind := kind_of(names[row]))}
+    start = max(len(names) - 100_000, 0)  # past any worksheet's length, a summary can stand only at the end
+    rows = names[start:].str.contains(MAYBE_DERIVED).arg_true().tail(50).to_list()
+    return {start + row: kind for row in rows if (kind := kind_of(names[start + row]))}
 
 
 def _does_not_add_up(sheet: Sheet, row: int, column: int, kind: str) -> Refusal:

@@ -63,7 +63,7 @@ class Repeats:
 def distinct_rows(grid: Ints, n_codes: int) -> tuple[Ints, Repeats | None]:
     """The grid's distinct rows and how they repeat, where there are far fewer patterns than rows."""
     (n, k), base = grid.shape, n_codes + 1
-    if k > 24 or base**k > min(n // 4, 2**24):
+    if k > 24 or n < 2000 or base**k > min(2 * n, 2**24):
         return grid, None
     powers = base ** np.arange(k)
     weights, key = powers.astype(np.float32), np.empty(n, np.int32)

@@ -1,5 +1,7 @@
 """Tables with a row per rating."""
 
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -43,8 +45,12 @@ def arrange_long(sheet: Sheet, options: ReadingOptions) -> Arranged:
     if not len(sheet.rows):
         raise Refusal("There are no ratings: the unit, observer and value columns are empty.")
     sheet, context = read_context(sheet, options)
-    sheet, observers = read_names(sheet, observer_column, options)
-    sheet, names = read_names(sheet, unit_column, options)
+    with ThreadPoolExecutor(1) as beside:  # the units take as long as the other two columns together
+        coding = beside.submit(read_names, replace(sheet, notes=()), unit_column, options)
+        sheet, observers = read_names(sheet, observer_column, options)
+        marks, texts = read_marks([sheet.columns[value_column]])
+        noted, names = coding.result()
+    sheet = replace(sheet, notes=sheet.notes + noted.notes)
     unit, units, first = _units(sheet, names, observers, context)
     if len(twice := _rated_twice(unit, len(units), observers)):
         raise Refusal.at(
@@ -53,7 +59,6 @@ def arrange_long(sheet: Sheet, options: ReadingOptions) -> Arranged:
             "Ratings are never averaged. Keep one of them, or use --by if they belong to different groups.",
             len(twice),
         )
-    marks, texts = read_marks([sheet.columns[value_column]])
     dataset = Dataset(
         units=units,
         observers=observers.names,

@@ -40,6 +40,11 @@ class Names(Sequence[str]):
         return len(self.values)
 
     def __iter__(self) -> Iterator[str]:
+        if hasattr(self.values, "dtype") and str(self.values.dtype).lower().startswith(("int", "uint", "string")):
+            return map(
+                f"{self.prefix}{{}}".format,
+                self.values.tolist() if isinstance(self.values, np.ndarray) else self.values.to_list(),
+            )
         return (self.prefix + label_text(value) for value in self.values)
 
     @overload

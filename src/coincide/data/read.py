@@ -85,7 +85,9 @@ def _ratings(arranged: Arranged, options: ReadingOptions, judge: Callable[[Label
     used = np.ones(n_codes + 1, bool)
     if (numbers is not None and n_codes < 2**15) or (arranged.headed and getattr(options, "categories", None)):
         used[:] = False
-        used[cells] = True
+        used[cells[:1000]] = True
+        if not used[:-1].all():
+            used[cells] = True
     if numbers is None:
         labels = Labels.of_texts(arranged, used[:-1])
     else:

@@ -13,6 +13,7 @@ from coincide.data.coding import as_text
 from coincide.data.dataset import Source, Upload
 from coincide.data.files import load
 from coincide.data.frames import from_frame, from_parquet
+from coincide.data.names import label_text
 from coincide.data.numbers import is_number
 from coincide.data.words import is_heading, key, tidy
 from coincide.errors import Place, Refusal, counted, listed, quoted
@@ -99,8 +100,10 @@ class Sheet:
         """The sheet without these rows of its body. `note` has a {} for their numbers."""
         if not len(rows):
             return self
-        kept = np.delete(np.arange(len(self.rows)), rows)
-        fewer = replace(self, columns=[column.gather(kept) for column in self.columns], rows=self.rows[kept])
+        kept = np.ones(len(self.rows), bool)
+        kept[rows] = False
+        mask = pl.Series(kept)
+        fewer = replace(self, columns=[column.filter(mask) for column in self.columns], rows=self.rows[kept])
         return fewer.noting(note.format(row_numbers(self.rows[rows], "column" if self.turned else "row")))
 
     def noting(self, note: str) -> "Sheet":
@@ -132,8 +135,10 @@ def read_sheet(source: Source, sheet: str | None = None, no_header: bool = False
 
 def empty_rows(columns: Sequence[pl.Series]) -> Ints:
     """The rows with nothing but spaces in every one of these columns."""
-    rows = np.flatnonzero(_blank(columns[0]).to_numpy())
-    for column in columns[1:]:
+    first = columns[0]
+    maybe = (first < "!").fill_null(True) if first.dtype == pl.String else _blank(first)  # spaces sort before "!"
+    rows: Ints = np.flatnonzero(maybe.to_numpy())
+    for column in columns:
         if len(rows):
             rows = rows[_blank(column.gather(rows)).to_numpy()]
     return rows
@@ -141,7 +146,7 @@ def empty_rows(columns: Sequence[pl.Series]) -> Ints:
 
 def is_empty(column: pl.Series) -> bool:
     """Whether a column has nothing but spaces."""
-    return bool(_blank(column.head(50)).all() and _blank(column).all())
+    return not label_text(column[0]).strip() and bool(_blank(column.head(50)).all() and _blank(column).all())
 
 
 def _blank(column: pl.Series) -> pl.Series:

@@ -1,5 +1,6 @@
 """Tables with a row per unit and a column per observer, or the other way round."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from coincide.data import doubts, words
 from coincide.data.arranged import Arranged
-from coincide.data.coding import as_text, code_names, combine, factorize
+from coincide.data.coding import as_text, combine, factorize
 from coincide.data.context import Context, column_names, context_columns, read_context, read_names, repeated
 from coincide.data.dataset import Dataset, Origin
 from coincide.data.derived import without_derived
@@ -111,9 +112,10 @@ def _chosen(sheet: Sheet, columns: list[int], options: ReadingOptions) -> tuple[
 
 def check_distinct(sheet: Sheet, columns: list[int], what: str) -> None:
     """No two columns may share a name."""
-    (codes, _), _ = code_names(pl.Series([sheet.header[i] for i in columns], dtype=pl.String))
-    if len(twice := repeated(codes + 1, len(codes) + 1)):
-        places = [sheet.heading(columns[i], f"number {sheet.positions[columns[i]]}") for i in twice]
+    names = Counter(words.key(sheet.header[i]) for i in columns)
+    if len(names) < len(columns):
+        twice = [i for i in columns if names[words.key(sheet.header[i])] > 1]
+        places = [sheet.heading(i, f"number {sheet.positions[i]}") for i in twice]
         raise Refusal.at(f"The same {what} is named more than once:", places, "Give each its own name.")
 
 
@@ -167,6 +169,6 @@ def read_marks(columns: list[pl.Series]) -> tuple[NDArray[Any], pl.Series | None
     """Columns side by side: as numbers if they are typed so, and otherwise as codes of their distinct texts."""
     alike = all(column.dtype == columns[0].dtype != pl.Int128 and not column.has_nulls() for column in columns)
     if all(column.dtype.is_numeric() and (alike or _fits_a_float(column)) for column in columns):
-        return np.stack([column.to_numpy() for column in columns]).T, None
+        return pl.DataFrame({str(i): column for i, column in enumerate(columns)}).to_numpy(), None
     codes, texts = factorize(pl.concat([as_text(column) for column in columns]))
     return codes.reshape(len(columns), -1).T, texts

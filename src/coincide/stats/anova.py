@@ -86,7 +86,7 @@ def resolved(size: Values, spread: Values) -> Values:
 
 def _centered(matrix: Floats, origin: Floats) -> tuple[Floats, Floats]:
     """Target means, and raters × targets deviations from them, after taking `origin` from each rater's scores."""
-    deviations = np.subtract(matrix.T, origin, order="C")
+    deviations = np.subtract(matrix.T, origin, order="C" if matrix.shape[1] < 32 else "K")
     means = deviations.sum(0)
     means /= len(deviations)
     deviations -= means
@@ -125,7 +125,7 @@ def two_way(matrix: Floats) -> Anova:
     with np.errstate(over="ignore", invalid="ignore"):
         for rows in row_blocks(n, k):
             means, deviations = _centered(matrix[rows], matrix[:1].T)
-            flat = deviations.ravel()
+            flat = deviations.ravel("K")
             totals[:4] += len(means), means.sum(), np.einsum("i,i", means, means), np.einsum("i,i", flat, flat)
             totals[4:] += deviations.sum(1)
         return from_totals(totals, matrix[0])

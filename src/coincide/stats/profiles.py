@@ -80,10 +80,13 @@ def count_profiles(
     group = np.zeros(n_rows, np.intp) if group is None else group
     n_groups = int(group.max(initial=0)) + 1
     strata = group if cluster is None else cluster
+    if not (by_observer or isinstance(cells, Entries)) and cells.shape[1] >= 100 and n_categories <= 20:
+        dense = np.stack([(cells == k).view(np.uint8).sum(1, np.uint32) for k in range(n_categories)], 1)
+        cells = Entries(np.nonzero(dense)[0], np.nonzero(dense)[1], dense[dense > 0])
     base = (int(_sizes(cells, n_rows).max()) if isinstance(cells, Entries) else cells.shape[1]) + 1
     span = base ** min(n_categories, 64)
-    bound = span * (n_groups if cluster is None else int(cluster.max()) + 1)
-    if by_observer or bound >= EXACT or n_rows < 200:
+    n_strata = n_groups if cluster is None else int(cluster.max()) + 1
+    if by_observer or span >= EXACT or n_rows < 200:
         entries = as_entries(cells)
         row, category, count = _tally(entries, n_rows, n_categories)
         weights = np.ones(n_rows) if frequency is None else frequency
@@ -94,18 +97,24 @@ def count_profiles(
     # A row's counts are the digits of one number.
     powers = base ** np.arange(n_categories)
     keys = _row_sums(cells, powers, n_rows)
-    distinct, of_row = renumber(keys if bound == span else keys + strata * np.int64(span), bound)
-    counts = distinct[:, None] % span // powers % base
-    row, category = np.nonzero(counts)
+    distinct, of_row = renumber(keys, span)
+    counts = distinct[:, None] // powers % base
+    if n_strata > 1:
+        kinds = len(distinct)
+        distinct, of_row = renumber(strata * np.int64(kinds) + of_row, n_strata * kinds)
+        counts = counts.take(distinct % kinds, 0)
+    filled = np.flatnonzero(counts > 0)
+    row = filled // n_categories
+    count = counts.ravel()[filled].astype(np.float64)
     example = np.empty(len(distinct), np.intp)
     example[of_row] = np.arange(n_rows)
     profiles = Profiles(
         n_categories,
         np.bincount(of_row, frequency).astype(np.float64),
-        counts.sum(1, dtype=np.float64),
+        np.bincount(row, count, len(counts)).astype(np.float64),
         row,
-        category,
-        counts[row, category].astype(np.float64),
+        filled - row * n_categories,
+        count,
         group[example],
         n_groups,
         None if cluster is None else cluster[example],
