@@ -149,6 +149,11 @@ def test_observers_are_chosen_by_name_in_every_layout(write):
     assert coincide.ac1(pd.DataFrame(matrix.T, list("xyz")), layout="observers", observers="x,z").estimate == expected
 
 
+def test_units_keep_their_names_beside_named_observers_and_groups(write):
+    text = "client,unit,A,B,C\nx,u1,1,1,1\nx,u2,2,2,1\ny,u1,1,2,1\ny,u2,2,2,2\n"
+    assert list(coincide.ac1(write(text), observers="A,B", by="client")[1].data.units) == ["u1", "u2"]
+
+
 def test_totals_of_a_contingency_table_are_skipped(write):
     text = "A \\ B,Average,High,Total\nHigh,1,6,7\nAverage,5,2,7\nTotal,6,8,14\n"
     assert coincide.percent(write(text), layout="table").estimate == pytest.approx(11 / 14)

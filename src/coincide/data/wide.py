@@ -32,7 +32,7 @@ def arrange_units(sheet: Sheet, options: ReadingOptions) -> Arranged:
     elif options.no_id:
         names = None
     elif options.observers is not None:
-        names = _spare_identifier(sheet, columns[0], options)
+        names = _spare_identifier(sheet, columns, options)
     else:
         names = columns[0] if doubts.first_column_names_rows(glance, columns) else None
     return _arrange(sheet, names, [i for i in columns if i != names], options)
@@ -66,13 +66,14 @@ def free_columns(sheet: Sheet, options: ReadingOptions) -> list[int]:
     return columns
 
 
-def _spare_identifier(sheet: Sheet, first: int, options: ReadingOptions) -> int | None:
+def _spare_identifier(sheet: Sheet, columns: list[int], options: ReadingOptions) -> int | None:
     """With the observers named, the first column only labels the units, if it can."""
+    first = columns[0]
     if first in [sheet.find(name, "--observers") for name in options.observers or ()]:
         return None
     column = sheet.columns[first]
     usual = sheet.indexed or words.names_units(sheet.header[first])
-    others = sum(words.names_units(name) or words.names_context(name) for name in sheet.header) > 1
+    others = any(words.names_units(sheet.header[i]) or words.names_context(sheet.header[i]) for i in columns[1:])
     return first if (usual and not others) or (column.n_unique() == len(column) and not column.has_nulls()) else None
 
 
