@@ -43,7 +43,12 @@ class Sample:
             panels, panel = renumber(profiles.group[self.row] * bound + observer, profiles.n_groups * bound)
             self.panel_group, self.slot, self.share = panels // bound, panel * q + category, np.ones(len(panel))
         else:
-            self.share = profiles.count * (self.pairable if chance == "alpha" else 1 / np.maximum(size, 1))[self.row]
+            whole = chance == "alpha" and self.pairable.all()
+            self.share = (
+                profiles.count
+                if whole
+                else profiles.count * (self.pairable if chance == "alpha" else 1 / np.maximum(size, 1))[self.row]
+            )
 
     @property
     def n_totals(self) -> int:
@@ -140,31 +145,33 @@ class Fit:
         """The coefficient. Alpha's chance pairs are drawn without replacement."""
         return 1 - (self.ratio * (1 - 1 / self.weight) if self.sample.chance == "alpha" else self.ratio)
 
-    @cached_property
+    @property
     def gradient(self) -> Floats | None:
         """How Do/De changes with each panel's category totals."""
         if self.slope is None:
             return None
         centered = self.slope - np.vecdot(self.slope, self.shares)[..., None]
         factor = (self.ratio / self.expected).take(self.sample.panel_group, -1) / self.panel_size
-        return np.asarray(-factor[..., None] * centered)
+        centered *= -factor[..., None]
+        return np.asarray(centered)
 
-    @cached_property
+    @property
     def full_gradient(self) -> Floats | None:
         """The same, counting that mid-ranks move with the totals."""
         sample, ranks = self.sample, self.sample.distance
         if not isinstance(ranks, MidRanks):
             return self.gradient
         assert isinstance(self.distance, Squared)
-        assert self.gradient is not None
         profiles, (x,) = sample.profiles, self.distance.axes
-        pull = (self.frequency * sample.per_pair * profiles.size).take(profiles.row, -1) * profiles.count
-        observed = sample.by_category(pull * self.distance.deviations(profiles, x))
+        change = self.distance.deviations(profiles, x) * profiles.count
+        change *= (self.frequency * sample.per_pair * profiles.size).take(profiles.row, -1)
+        change = sample.by_category(change)
         if self.padding is not None:
-            observed += self.padding.per_distance[..., None] * x.shape[-1] * (x - x.mean(-1, keepdims=True))
-        expected = self.shares * (x - np.vecdot(self.shares, x)[..., None])
-        change = observed / self.weight[..., None] - self.ratio[..., None] * expected
-        return self.gradient + ranks.running(change, downward=True) * (4 / self.expected[..., None])
+            change += self.padding.per_distance[..., None] * x.shape[-1] * (x - x.mean(-1, keepdims=True))
+        change /= self.weight[..., None]
+        change -= self.ratio[..., None] * self.shares * (x - np.vecdot(self.shares, x)[..., None])
+        change = ranks.running(change, downward=True) * (4 / self.expected[..., None])
+        return np.asarray(change + self.gradient)  # type: ignore[operator]
 
     def influence(self, gradient: Floats | None) -> Floats:
         """How much one more unit of each profile would change Do/De."""

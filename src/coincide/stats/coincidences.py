@@ -1,5 +1,6 @@
 """Which categories, and which observers, meet in the same units."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -55,10 +56,17 @@ class Pairs(NamedTuple):
     distance: Floats
 
 
+def in_order(profiles: Profiles) -> Profiles:
+    """With the marks ordered like the counts, by profile and category, as the comparisons of observers need them."""
+    assert profiles.marks is not None
+    keys = profiles.marks.row.astype(np.int64) * profiles.n_categories + profiles.marks.category
+    return replace(profiles, marks=profiles.marks.take(np.argsort(keys)))
+
+
 def observer_pairs(profiles: Profiles, distance: Distance, n_observers: int) -> Pairs:
     """Compare observers two at a time. The cost is the sum over units of their ratings squared."""
     assert profiles.marks is not None
-    row, category, _, observer = profiles.marks.take(np.argsort(profiles.marks.row, kind="stable"))
+    row, category, _, observer = profiles.marks
     assert observer is not None
     observer, sums = observer.astype(np.int64), _Sums(n_observers**2, 3)
     for i, j in pairs_within(row):
@@ -88,7 +96,7 @@ def against_the_rest(profiles: Profiles, distance: Distance, n_observers: int, s
     row, category, _, observer = profiles.marks
     assert observer is not None
     q, n, size = profiles.n_categories, len(profiles.size), profiles.size[row]
-    at = np.searchsorted(profiles.row.astype(np.int64) * q + profiles.category, row.astype(np.int64) * q + category)
+    at = np.repeat(np.arange(len(profiles.count)), profiles.count.astype(np.intp))
     weight = profiles.frequency[row] * (size >= 2)
     units = np.bincount(observer, weight, n_observers).astype(np.float64)
     each_other = weight / np.maximum(size - 1, 1) / np.maximum(units, 1)[observer]
@@ -99,8 +107,8 @@ def against_the_rest(profiles: Profiles, distance: Distance, n_observers: int, s
     x = np.zeros(q) if scores is None else scores - scores[q // 2]
     unit_sums = np.bincount(profiles.row, profiles.count * x[profiles.category], n)
     given = sparse.csr_array((each_other * size, (observer, category)), (n_observers, q))
-    seen = sparse.csr_array((each_other, (observer, row)), (n_observers, n))
-    excess = given - seen @ sparse.csr_array((profiles.count, (profiles.row, profiles.category)), (n, q))
+    seen = sparse.csr_array((each_other, (row, observer)), (n, n_observers))
+    excess = given - seen.T @ sparse.csr_array((profiles.count, (profiles.row, profiles.category)), (n, q))
     return AgainstTheRest(
         units,
         mean(profiles.count[at] - 1),

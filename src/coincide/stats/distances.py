@@ -7,7 +7,7 @@ form δ a block at a time. Scores have the shape [..., groups, categories].
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -111,15 +111,19 @@ class Squared(Distance):
         x -= means.take(profiles.row, -1)
         return x
 
+    def _squared_deviations(self, profiles: Profiles) -> Floats:
+        return reduce(np.add, (self.deviations(profiles, axis) ** 2 for axis in self.axes))
+
     def toward(self, profiles: Profiles) -> Floats:
-        squares: Any = sum(self.deviations(profiles, axis) ** 2 for axis in self.axes)
+        squares = self._squared_deviations(profiles)
         spread = sum_by(profiles.row, profiles.count * squares, len(profiles.size))
         return np.asarray(profiles.size[profiles.row] * squares + spread[profiles.row])
 
     def within(self, profiles: Profiles) -> Floats:
-        squares: Any = sum(self.deviations(profiles, axis) ** 2 for axis in self.axes)
+        squares = self._squared_deviations(profiles)
+        squares *= profiles.count
         mixed = np.bincount(profiles.row, minlength=len(profiles.size)) > 1  # others are zero exactly
-        return 2 * profiles.size * mixed * sum_by(profiles.row, profiles.count * squares, len(profiles.size))
+        return 2 * profiles.size * mixed * sum_by(profiles.row, squares, len(profiles.size))
 
     @cached_property
     def square_sum(self) -> Any:
@@ -190,9 +194,9 @@ class Pairwise(Distance):
 
 @dataclass(frozen=True, eq=False)
 class MidRanks:
-    """Krippendorff's ordinal distance, which depends on the category totals. `order` sorts each group's categories."""
+    """The ordinal distance, which depends on the totals. `order` sorts each group's categories, unless they are."""
 
-    order: Ints
+    order: Ints | None
 
     def at(self, totals: Floats) -> Squared:
         """The distance when the categories have these totals."""
@@ -200,10 +204,13 @@ class MidRanks:
 
     def running(self, values: Floats, *, downward: bool = False) -> Floats:
         """For each category, half its own value and all of those below it (or above it)."""
-        order = np.broadcast_to(self.order[..., ::-1] if downward else self.order, values.shape)
-        sums = np.empty_like(values)
-        np.put_along_axis(sums, order, np.take_along_axis(values, order, -1).cumsum(-1), -1)
-        return sums - values / 2
+        if self.order is None:
+            sums = values.cumsum(-1)
+        else:
+            order, sums = np.broadcast_to(self.order, values.shape), np.empty_like(values)
+            np.put_along_axis(sums, order, np.take_along_axis(values, order, -1).cumsum(-1), -1)
+        sums -= values / 2
+        return np.subtract(values.sum(-1, keepdims=True), sums, out=sums) if downward else sums
 
 
 def _linear(a: Any, b: Any, low: Any, high: Any) -> Any:
@@ -261,7 +268,7 @@ def gwet_distance(weights: str, scores: Floats) -> Distance:
 def alpha_distance(level: str, scores: Floats, period: float | None = None) -> Distance | MidRanks:
     """Krippendorff's squared distance at a level of measurement above nominal."""
     if level == "ordinal":
-        return MidRanks(scores.argsort(-1, kind="stable"))
+        return MidRanks(None if (scores[..., 1:] > scores[..., :-1]).all() else scores.argsort(-1))
     if level == "interval":
         return Squared(scores)
     if period is not None:

@@ -102,14 +102,18 @@ def _padded(sample: Sample, agreeing: Floats, split: Floats) -> tuple[Floats, ..
     found = fit(sample, padding=padding)
 
     gradient, distance, divisor = found.full_gradient, found.distance, found.weight * found.expected
+    real = _squares(sample, found.influence(gradient))
     steep = per_distance / divisor
     flat = (-found.observed * weight / divisor)[..., None]
-    flat = flat + (np.zeros(int(q)) if gradient is None else sample.over_panels(gradient * share[:, None]))
+    if gradient is None:
+        flat = np.broadcast_to(flat, (*flat.shape[:-1], int(q)))
+    else:
+        gradient *= share[:, None]
+        flat = sample.over_panels(gradient) + flat
     diagonal = np.vecdot(flat, flat)
     off_diagonal = steep * (steep * distance.square_sum + 2 * np.vecdot(flat, distance.row_sums))
     off_diagonal += ((1 - mixing) * q - 1) * diagonal + mixing * flat.sum(-1) ** 2
     pseudo = agreeing / q * diagonal + each_split * off_diagonal
-    real = _squares(sample, found.influence(gradient))
     return found.estimate, found.observed, found.expected, found.ratio, _ceiling(found), real, pseudo
 
 

@@ -153,7 +153,12 @@ def _tally(entries: Entries, n_rows: int, n_categories: int) -> tuple[Ints, Ints
         keys, place = np.unique(keys, return_inverse=True)
         count = np.bincount(place, entries.count)
     row = keys // n_categories
-    return row, keys - row * n_categories, count.astype(np.float64, copy=False)
+    narrow = np.int32 if len(keys) > 1 << 20 and max(n_rows, n_categories) < 2**31 else np.int64
+    return (
+        row.astype(narrow, copy=False),
+        (keys - row * n_categories).astype(narrow, copy=False),
+        count.astype(np.float64, copy=False),
+    )
 
 
 def pairs_within(row: Ints) -> Iterator[tuple[Ints, Ints]]:

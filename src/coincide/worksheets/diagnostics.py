@@ -6,7 +6,7 @@ import numpy as np
 
 from coincide.arrays import Floats, Ints
 from coincide.stats.agreement import fit, quiet
-from coincide.stats.coincidences import against_the_rest, coincidences, observer_pairs
+from coincide.stats.coincidences import against_the_rest, coincidences, in_order, observer_pairs
 from coincide.stats.profiles import Entries, count_profiles
 from coincide.worksheets.tallies import Tallies
 
@@ -133,7 +133,7 @@ def _by_observer(
     ratings, distance, unit = working.ratings, working.fit.distance, working.unit_of_distance
     names, entries, graded = ratings.observers or (), ratings.entries, working.method.metric != "nominal"
     assert entries.observer is not None
-    profiles, _ = ratings.profiles(by_observer=True)
+    profiles = in_order(ratings.profiles(by_observer=True)[0])
     linear = graded and working.method.metric not in ("circular", "own") and ratings.scale.numbers is not None
     rest = against_the_rest(profiles, distance, len(names), ratings.scale.numbers if linear else None)
     given = np.bincount(entries.observer, profiles.frequency[entries.row], len(names)).astype(np.int64).tolist()

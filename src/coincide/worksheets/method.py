@@ -61,14 +61,16 @@ class Method:
             return Sample(replace(profiles, n_categories=2), self.chance, distances.Nominal(2))
         if self.metric == "nominal":
             return Sample(profiles, self.chance, distances.Nominal(profiles.n_categories))
-        categories = np.arange(len(scale))[None] if categories is None else categories
         return Sample(profiles, self.chance, self._distance(profiles, scale, categories))
 
-    def _distance(self, profiles: Profiles, scale: Scale, categories: Ints) -> distances.Distance | distances.MidRanks:
+    def _distance(
+        self, profiles: Profiles, scale: Scale, categories: Ints | None
+    ) -> distances.Distance | distances.MidRanks:
+        """Indexing by `categories` gives a row per group, and by None the row of a single one."""
         if self.matrix is not None:
-            own = distances.Pairwise.over(distances.Lookup(self.matrix), categories)
+            own = distances.Pairwise.over(distances.Lookup(self.matrix), np.arange(len(scale))[categories])
             return own if self.chance == "alpha" else replace(own, ceiling=1.0)
-        scores = (categories + 1).astype(np.float64) if scale.numbers is None else scale.numbers[categories]
+        scores = (np.arange(1.0, len(scale) + 1) if scale.numbers is None else scale.numbers)[categories]
         if self.chance != "alpha":
             return distances.gwet_distance(self.metric, scores)
         distance = distances.alpha_distance(self.metric, scores, self.period)
