@@ -245,6 +245,7 @@ class UndefinedResult(Outcome):
     n_observers: int | None = None
     n_ratings: int
     notes: list[str] = field(default_factory=list)
+    data: Deferred[Dataset] = field(default=Deferred(), metadata=HIDDEN, compare=False)
     options: Options = field(metadata=HIDDEN)
 
 

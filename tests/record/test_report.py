@@ -1,11 +1,12 @@
 import io
+import pickle
 import re
 import zipfile
 
 import pytest
-from record.plans import WHY, WORKED, filled, sign_all, table, worked
+from record.plans import WHY, WORKED, example, filled, sign_all, table, worked
 
-from coincide import record
+from coincide import record, report
 from coincide.record import Record
 
 
@@ -111,3 +112,29 @@ def test_markup_in_a_plan_stays_text():
     found.run(table("unit,P,Q 1,A,A 2,B,A"))
     page = record.render(found, "html").decode()
     assert ("<script" in page, "\x1b" in page, "&lt;script&gt;" in page) == (False, False, True)
+
+
+def test_a_records_result_saves_the_records_report(tmp_path):
+    found = Record.freeze(filled("ac1"))
+    first = found.run(example("ac1-ratings.csv"))
+    expected = record.render(found, "md")
+    corrected = found.correct(unit=4, observer="O2", value="C", **WHY)
+    for result, content in ((pickle.loads(pickle.dumps(first)), expected), (corrected, record.render(found, "md"))):
+        result.save(tmp_path / "report.md")
+        assert (tmp_path / "report.md").read_bytes() == content
+        assert "Planned in advance" in repr(result)
+        assert "plan was frozen" in result.paragraph()
+
+
+@pytest.mark.parametrize("command", WORKED)
+def test_a_planned_report_suggests_no_other_option(command):
+    found = worked(command)
+    assert set(re.findall(r"--[a-z]+", markdown(found) + repr(found.outcome()))) == {"--fingerprint"}
+    assert command == "icc" or "not peer reviewed" in markdown(found)
+
+
+def test_long_tables_are_shown_whole_without_an_amendment():
+    found = Record.freeze(filled("ac1", r=2))
+    found.run(table("unit,O1,O2 " + " ".join(f"u{i},A,{'AB'[i % 2]}" for i in range(150))))
+    assert "Add --full for the rest" in markdown(found)
+    assert "--full" not in report.text(record.describe(found, full=True)[0])

@@ -224,3 +224,11 @@ def test_rounding_hides_nothing(cell, digits, text):
 def test_tiny_scores_keep_their_digits():
     said = prose(coincide.icc(SCORES * 1e-9, agreement="absolute", measure="single", diagnostics=True))
     assert not re.search(r"\b0\.0000\b", said)
+
+
+def test_an_undefined_group_keeps_its_gaps_and_its_data(table, formats):
+    ratings = [["a", "b"], ["b", "b"], ["lone", None], [None, "a"]]
+    results = coincide.alpha(ratings, by=["paired", "paired", "apart", "apart"])
+    missing = table(report.describe(results, report=True), "Missing ratings")
+    assert sorted(missing.rows) == [["apart", 2, 2, 2, 0.5], ["paired", 2, 4, 0, 0.0]]
+    assert "\nlone\napart\n" in formats(results)["xlsx"]

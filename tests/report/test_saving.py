@@ -79,3 +79,15 @@ def test_a_full_disk_keeps_the_earlier_report(result, tmp_path, monkeypatch):
     with pytest.raises(coincide.Refusal, match="No space left"):
         report.write(result, path, report.describe(result))
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
+
+
+@pytest.mark.parametrize("name", ["report.html", "report.md"])
+@pytest.mark.parametrize("edit", [lambda text: text.replace("Result", "Finding", 1), lambda text: text + "My remark\n"])
+def test_a_text_report_that_the_user_has_edited_is_left_alone(result, tmp_path, name, edit):
+    path = tmp_path / name
+    result.save(path)
+    edited = edit(path.read_text("utf-8")).encode()
+    path.write_bytes(edited)
+    with pytest.raises(coincide.Refusal, match="has been edited"):
+        result.save(path)
+    assert path.read_bytes() == edited

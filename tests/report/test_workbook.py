@@ -1,6 +1,7 @@
 """The workbook's formulas, recalculated by LibreOffice, against Coincide's own figures."""
 
 import io
+import os
 import shutil
 import subprocess
 
@@ -61,7 +62,9 @@ def results(worked):
 def recalculated(results, tmp_path_factory):
     """Every workbook after LibreOffice has worked it out. Saving through openpyxl drops the stored values."""
     if not shutil.which("soffice"):
-        pytest.skip("LibreOffice (soffice) is not installed")
+        (pytest.fail if os.environ.get("COINCIDE_REQUIRE_ALL") else pytest.skip)(
+            "LibreOffice is not installed"
+        )
     folder = tmp_path_factory.mktemp("workbooks")
     for name, result in results.items():
         book = openpyxl.load_workbook(content(result))

@@ -7,11 +7,10 @@ from typing import Any
 
 import click
 
-from coincide import report as reports
 from coincide.cli.commands import source_of
 from coincide.cli.output import show
 from coincide.errors import Refusal, printable, quoted
-from coincide.record import PLANNED, Record, commands, status, storage, summary, template
+from coincide.record import PLANNED, Record, commands, status, storage, template
 from coincide.record.fields import VERIFIER
 from coincide.results import Outcome, plain
 
@@ -49,10 +48,8 @@ def _say(*lines: str) -> None:
 
 
 def _show(found: Record, outcome: Outcome, as_json: bool) -> None:
-    if as_json:
-        show(outcome, as_json=True)
-    else:
-        reports.show(summary(found, outcome))
+    show(outcome, as_json=as_json)
+    if not as_json:
         _say("", f"Fingerprint: {found.fingerprint}")
 
 
@@ -161,9 +158,10 @@ def verify(path: str, fingerprint: str | None, as_json: bool) -> None:
 @RECORD
 @_output("The report to write: .html, .xlsx or .md.")
 @click.option("--pseudonymize", is_flag=True, help="Put codes in place of names, and withhold those of files.")
-def report(path: str, output: str, pseudonymize: bool) -> None:
+@click.option("--full", is_flag=True, help="Show long tables and lists whole.")
+def report(path: str, output: str, **shown: bool) -> None:
     """Write the report, with the plan and the trail."""
-    found = commands.report(path, output, pseudonymize=pseudonymize)
+    found = commands.report(path, output, **shown)
     _say(f"Wrote {output}.", status(found))
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from coincide.data.dataset import Source
-from coincide.data.square import read_square
 from coincide.record import storage
 from coincide.record.fields import VERIFIER
 from coincide.record.limits import MOST_PLAN_BYTES, MOST_RECORD_BYTES
+from coincide.record.plan import written_out
 from coincide.record.plan_text import read_plan, template
 from coincide.record.record import Record
 from coincide.record.reporting import describe
@@ -92,10 +92,10 @@ def verify(path: PathLike, *, fingerprint: str | None = None) -> Verification:
     return verify_content(storage.read(path, MOST_RECORD_BYTES), fingerprint)
 
 
-def report(path: PathLike, output: PathLike, *, pseudonymize: bool = False) -> Record:
-    """Write the report, in the format of the ending: .html, .xlsx or .md."""
+def report(path: PathLike, output: PathLike, *, pseudonymize: bool = False, full: bool = False) -> Record:
+    """Write the report, in the format of the ending: .html, .xlsx or .md. `full` shows long tables whole."""
     record = load(path)
-    document, outcome = describe(record, pseudonymize=pseudonymize)
+    document, outcome = describe(record, pseudonymize=pseudonymize, full=full or None)
     write(outcome, output, document)
     return record
 
@@ -107,6 +107,5 @@ def plan_at(path: PathLike) -> dict[str, Any]:
     for name in ("weights", "level"):
         given = analysis.get(name) if isinstance(analysis, dict) else None
         if isinstance(analysis, dict) and isinstance(given, str) and "." in given:
-            values, labels = read_square(Path(path).parent / given, name)
-            analysis[name] = ([labels] if labels else []) + values.tolist()
+            analysis[name] = written_out(Path(path).parent / given, name)
     return tables

@@ -12,7 +12,7 @@ from coincide.data.words import CONTEXT_WORDS, OBSERVER_WORDS, ROLE_WORDS, UNIT_
 from coincide.options.ratings import ReadingOptions
 from coincide.record.entries import Run
 from coincide.record.fields import PLANNED
-from coincide.record.record import Record
+from coincide.record.history import History
 from coincide.record.table import Table
 
 WITHHELD, UNKNOWN = "(withheld)", "[name]"
@@ -46,7 +46,7 @@ class Names:
 class Codes(Names):
     """Each name of the present data becomes its code in the result. Any other known name becomes '[name]'."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: History) -> None:
         self.people: dict[str, str] = {}
         self.codes: dict[tuple[str, str], str] = {}
         for kind, name, code in _present(record):
@@ -91,7 +91,7 @@ def _words(name: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(key(name)))[:MOST_WORDS]
 
 
-def _present(record: Record) -> Iterator[tuple[str, str, str]]:
+def _present(record: History) -> Iterator[tuple[str, str, str]]:
     """Each kind of name in the present data, with its spelling and its code."""
     table = record.state.current()
     options = table.options(record.plan)
@@ -110,7 +110,7 @@ def _present(record: Record) -> Iterator[tuple[str, str, str]]:
             yield from ((kind, name, code) for name, code in pairs if name)
 
 
-def _every_name(record: Record) -> Iterator[str]:
+def _every_name(record: History) -> Iterator[str]:
     """The names in every entry, and each word of a person's name, since 'Maria' gives away 'Maria Lopez'."""
     for entry, state in record.trail:
         people = [*state.plan.analysis.get("observers", ()), *state.plan.analysis.get("what_if_shift", ())]

@@ -154,6 +154,11 @@ def plan_options(command: str) -> list[Option]:
     return sorted(offered, key=lambda each: order.index(each.topic))
 
 
+def gate_title(gate: str) -> str:
+    """As in 'Clinical measurement'."""
+    return gate.replace("-", " ").capitalize()
+
+
 def in_plan_words(text: str) -> str:
     """A plan spells --what-if-shift as what_if_shift."""
     return re.sub(r"--([a-z-]+)", lambda flag: flag[1].replace("-", "_"), text)

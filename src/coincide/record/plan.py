@@ -1,11 +1,14 @@
 """A checked plan, and the options that it stands for."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from coincide.api import COMMANDS
+from coincide.data.dataset import Upload
+from coincide.data.square import read_square
 from coincide.errors import Refusal, quoted
 from coincide.options import kinds
 from coincide.options.base import Option, Options
@@ -86,6 +89,13 @@ def read_option(option: Option, value: object) -> Any:
             f"as in [[1, 0.5], [0.5, 1]], not {quoted(value)}."
         )
     return option.read(value)
+
+
+def written_out(matrix: Path | Upload, name: str) -> list[Any]:
+    """A matrix file's rows, as a plan holds them."""
+    values, labels = read_square(matrix, name)
+    rows: list[Any] = values.tolist()
+    return [labels, *rows] if labels else rows
 
 
 def _is_matrix(value: object) -> bool:

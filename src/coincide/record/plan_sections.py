@@ -7,9 +7,9 @@ from coincide.data.names import label_text
 from coincide.errors import quoted
 from coincide.record.disguise import Names
 from coincide.record.fields import BEHAVIOR, CATEGORICAL, FIELDS, Field, plan_options
+from coincide.record.history import History
 from coincide.record.holding import lists_raters
 from coincide.record.plan import Plan
-from coincide.record.record import Record
 from coincide.report.document import Block, Facts, Paragraph, Table
 
 _FIELDS: dict[tuple[str, str], Field] = {(field.table, field.name): field for field in FIELDS}
@@ -74,7 +74,7 @@ def threshold(plan: Plan, names: Names) -> Iterator[Block]:
         yield Paragraph("This threshold is the plan's own. The reviewers weigh the result against it.", "quiet")
 
 
-def plan_blocks(record: Record, names: Names) -> Iterator[Block]:
+def plan_blocks(record: History, names: Names) -> Iterator[Block]:
     """The present plan in full."""
     plan = record.plan
     yield Facts(_facts(plan, "design", names))

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, Self, TypeAlias
 
 import msgspec
@@ -16,28 +17,27 @@ from coincide.data.names import label_text
 from coincide.data.words import key, tidy
 from coincide.errors import Refusal, counted, printable
 from coincide.options.base import declared
-from coincide.record import chain
+from coincide.record import chain, reporting
 from coincide.record.capture import capture
 from coincide.record.checking import check_plan, gate_name
 from coincide.record.corrections import corrected, find_change
 from coincide.record.entries import Amendment, Correction, Entry, Freeze, Run, Signature, SourceFile, State
 from coincide.record.fields import VERIFIER
 from coincide.record.figures import difference, figures_of
+from coincide.record.history import History
 from coincide.record.holding import hold
 from coincide.record.plan import Plan
 from coincide.record.plan_text import read_plan
-from coincide.record.verification import Trail, replay
+from coincide.record.verification import replay
+from coincide.report.dispatch import described_by
 from coincide.results import Outcome
 
 # A plan's TOML text or bytes, or its tables.
 Draft: TypeAlias = str | bytes | Mapping[str, Any]
 
 
-class Record:
+class Record(History):
     """A frozen plan and all that followed. Each step adds one entry, or is refused and adds nothing."""
-
-    def __init__(self, links: list[dict[str, Any]], trail: Trail) -> None:
-        self.links, self.trail = links, trail
 
     @classmethod
     def freeze(cls, plan: Draft) -> Self:
@@ -58,27 +58,13 @@ class Record:
         """The record as its file."""
         return chain.encode(self.links)
 
-    @property
-    def state(self) -> State:
-        """The present plan, data, result and signatures."""
-        return self.trail[-1][1]
-
-    @property
-    def plan(self) -> Plan:
-        """The plan with every amendment."""
-        return self.state.plan
-
-    @property
-    def fingerprint(self) -> str:
-        """The hash of the last entry, which depends on all before it."""
-        return str(self.links[-1]["hash"])
-
     def outcome(self, *, pseudonymize: bool = False) -> Outcome:
-        """The present result, from the stored data."""
-        data, run = self.state.current(), self.state.run
-        if pseudonymize or run is None:
-            return data.compute(self.plan, pseudonymize=pseudonymize)
-        return data.compute(self.plan, run.files[0].name if len(run.files) == 1 else "", run.notes)
+        """The present result, from the stored data. Its report is the record's."""
+        return self._own(reporting.computed(self, pseudonymize=pseudonymize))
+
+    def _own(self, outcome: Outcome) -> Outcome:
+        """The outcome, showing and saving itself as part of the record as that stands now."""
+        return described_by(outcome, partial(reporting.document, History(self.links[:], self.trail[:]), outcome))
 
     def run(self, data: Source, *, reason: str | None = None) -> Outcome:
         """Compute what was planned. The same data again add nothing; other data need a reason."""
@@ -97,7 +83,7 @@ class Record:
         if state.run is not None and reason is None:
             hashes = [{file.sha256 for file in each} for each in (files, state.run.files)]
             if (table.header, table.rows) == (state.run.data.header, state.run.data.rows) and state.result is not None:
-                return self.outcome() if state.corrections else outcome
+                return self.outcome() if state.corrections else self._own(outcome)
             if state.corrections or not files or hashes[0] != hashes[1]:
                 lost = f", with its {counted(state.corrections, 'correction')}," * bool(state.corrections)
                 raise Refusal(
@@ -105,7 +91,7 @@ class Record:
                     f"The earlier run{lost} stays in the record and its reports, but no longer counts."
                 )
         self._add(Run(reason=reason, files=files, notes=list(map(printable, notes)), result=result, data=table))
-        return outcome
+        return self._own(outcome)
 
     def correct(
         self,
@@ -130,12 +116,12 @@ class Record:
         change = find_change(table, self.plan, label_text(unit), observer, label_text(value), was, narrowed)
         table = corrected(table, change)
         try:
-            outcome = table.compute(self.plan)
+            outcome = table.compute(self.plan, *self.origin)
             hold(table, self.plan)
         except Refusal as refusal:
             raise Refusal(f"The correction was not made, as the plan would then give no result. {refusal}") from None
         self._add(Correction(change=change, result=figures_of(outcome), **why))
-        return outcome
+        return self._own(outcome)
 
     def amend(self, plan: Draft, *, reason: str, by: str) -> Outcome | None:
         """Replace the plan. Gives the new result, or None if there are no data yet or they must be run again."""
@@ -144,7 +130,7 @@ class Record:
             raise Refusal("This plan is the same as the record's, so there is nothing to amend.")
         outcome = self._under(new)
         self._add(Amendment(plan=new, result=None if outcome is None else figures_of(outcome), **why))
-        return outcome
+        return None if outcome is None else self._own(outcome)
 
     def sign(self, *, by: str, gate: str = VERIFIER, not_applicable: bool = False, note: str | None = None) -> None:
         """Close a gate. Marking a review as not applicable needs a note that says why."""
@@ -158,7 +144,7 @@ class Record:
         if table is None or read_under is None or _reading(plan) != _reading(read_under):
             return None
         try:
-            outcome = table.compute(plan)
+            outcome = table.compute(plan, *self.origin)
             hold(table, plan)
         except Refusal:
             return None

@@ -1,17 +1,20 @@
 """A record's document: that of its result, with its standing, plan and trail."""
 
+import re
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from coincide import report
 from coincide.record import plan_sections, trail_sections
 from coincide.record.disguise import Codes, Names, without_subjects
-from coincide.record.record import Record
+from coincide.record.history import History
 from coincide.report.document import Document, Paragraph, Section
 from coincide.report.outline import sections
 from coincide.results import Outcome
 
 
-def status(record: Record) -> str:
+def status(record: History) -> str:
     """One line: planned, changed or not, and signed or a draft."""
     changed, waiting = trail_sections.afterthoughts(record), record.state.open_gates
     planned = "Planned in advance" + f", with {_and(changed)} after a result existed" * bool(changed)
@@ -24,17 +27,28 @@ def _and(parts: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
-def summary(record: Record, outcome: Outcome) -> Document:
-    """The result as its command prints it, marked as planned."""
-    return replace(report.describe(outcome), status=status(record))
+def computed(record: History, *, pseudonymize: bool = False, full: bool | None = None) -> Outcome:
+    """The present result, from the stored data. `full`, if given, takes the place of the plan's."""
+    data = record.state.current()
+    whole: dict[str, Any] = {} if full is None else {"full": full}
+    if pseudonymize:
+        return without_subjects(data).compute(record.plan, pseudonymize=True, **whole)
+    return data.compute(record.plan, *record.origin, **whole)
 
 
-def describe(record: Record, *, pseudonymize: bool = False) -> tuple[Document, Outcome]:
+def describe(record: History, *, pseudonymize: bool = False, full: bool | None = None) -> tuple[Document, Outcome]:
     """The whole report, and the result that it is about."""
-    plan, data = record.plan, record.state.current()
-    outcome = without_subjects(data).compute(plan, pseudonymize=True) if pseudonymize else record.outcome()
+    outcome = computed(record, pseudonymize=pseudonymize, full=full)
+    return document(record, outcome, whole=True), outcome
+
+
+def document(record: History, outcome: Outcome, whole: bool) -> Document:
+    """The result as its command prints it, marked as planned; or else the `whole` report."""
+    plan, pseudonymize = record.plan, outcome.options.pseudonymize
+    found = report.describe(outcome, report=whole).reworded(partial(_without_advice, whole=whole))
+    if not whole:
+        return replace(found, status=status(record))
     names = Codes(record) if pseudonymize else Names()
-    document = report.describe(outcome, report=True)
     opening = sections({"The question": plan_sections.question(plan, names)})
     closing = sections(
         {
@@ -51,10 +65,10 @@ def describe(record: Record, *, pseudonymize: bool = False) -> tuple[Document, O
             "Operational definitions": plan_sections.definitions(plan, names),
         }
     )
-    at = _after_result(list(document.sections))
-    parts = [*opening, *document.sections[:at], *beside_result, *document.sections[at:], *closing]
-    paragraph = f"{document.paragraph} {_for_paper(record)}".strip()
-    return replace(document, sections=parts, status=status(record), paragraph=paragraph), outcome
+    at = _after_result(list(found.sections))
+    parts = [*opening, *found.sections[:at], *beside_result, *found.sections[at:], *closing]
+    paragraph = f"{found.paragraph} {_for_paper(record)}".strip()
+    return replace(found, sections=parts, status=status(record), paragraph=paragraph)
 
 
 _CODED = (
@@ -63,20 +77,35 @@ _CODED = (
 )
 
 
+_QUOTED = r"(?<!\w)'[^\n]*?'(?!\w)"
+_SENTENCE = re.compile(rf"(?:{_QUOTED}|.)+?(?:\.\s+|$)", re.DOTALL)
+_ADVICE = re.compile(r"\b(?:add|choose|declare|give|list|run|use)\b.* --[a-z]", re.IGNORECASE)
+
+
+def _without_advice(text: str, *, whole: bool) -> str:
+    """The plan has fixed the options, so no sentence suggests another. A report can still be asked for in full."""
+
+    def kept(sentence: re.Match[str]) -> str:
+        words = re.sub(_QUOTED, "", sentence[0])
+        return "" if _ADVICE.search(words.replace("--full", "") if whole else words) else sentence[0]
+
+    return _SENTENCE.sub(kept, text).rstrip() if " --" in text else text
+
+
 def _after_result(parts: list[Section]) -> int:
     """The place just past the result and the notes on it."""
     telling = [i for i, section in enumerate(parts[:5], 1) if "result" in section.title.lower()]
     return max(telling, default=min(2, len(parts)))
 
 
-def _for_paper(record: Record) -> str:
+def _for_paper(record: History) -> str:
     changed = trail_sections.afterthoughts(record)
     frozen = f"The analysis plan was frozen on {record.trail[0][0].at[:10]}, before this result was computed"
     later = f"; after a first result existed, the record received {_and(changed)}" * bool(changed)
     return f"{frozen}{later} (record fingerprint {record.fingerprint[:16]})."
 
 
-def render(record: Record, ending: str, *, pseudonymize: bool = False) -> bytes:
+def render(record: History, ending: str, *, pseudonymize: bool = False) -> bytes:
     """The content of a report file: html, xlsx or md."""
-    document, outcome = describe(record, pseudonymize=pseudonymize)
-    return report.render(document, ending, outcome)
+    whole, outcome = describe(record, pseudonymize=pseudonymize)
+    return report.render(whole, ending, outcome)

@@ -9,6 +9,7 @@ from typing import TypeAlias
 from filelock import FileLock, Timeout
 
 from coincide.errors import Refusal
+from coincide.report import saving
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -48,20 +49,7 @@ def replace(target: Path, content: bytes) -> None:
     """Put the content in place in one step, once it is on the disk. The caller holds the lock."""
     draft = target.with_name(f".{target.name}.tmp")
     draft.unlink(missing_ok=True)  # left by a writer that was killed
-    try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
-    with suppress(OSError):  # Windows and some shared drives cannot sync a folder
-        folder = os.open(target.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+    saving.replace(target, content, draft)
 
 
 def create(path: PathLike, content: bytes) -> None:

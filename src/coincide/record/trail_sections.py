@@ -9,9 +9,9 @@ from coincide.record import plan_sections
 from coincide.record.corrections import Change
 from coincide.record.disguise import Names
 from coincide.record.entries import Amendment, Correction, Entry, Run, Signature, State
-from coincide.record.fields import VERIFIER
+from coincide.record.fields import VERIFIER, gate_title
 from coincide.record.figures import Figure, difference
-from coincide.record.record import Record
+from coincide.record.history import History
 from coincide.report.document import Block, Cell, Facts, Paragraph, Table, shown
 
 MOST_SHOWN = 50  # groups in one table of results, and files of one run
@@ -22,20 +22,20 @@ def when(entry: Entry) -> str:
     return entry.at[:16].replace("T", " ") + " UTC"
 
 
-def _steps(record: Record) -> Iterator[tuple[int, Entry, State, State]]:
+def _steps(record: History) -> Iterator[tuple[int, Entry, State, State]]:
     """Each entry after the first, with its number and the states before and after it."""
     for number, ((_, before), (entry, after)) in enumerate(pairwise(record.trail), 2):
         yield number, entry, before, after
 
 
-def afterthoughts(record: Record) -> list[str]:
+def afterthoughts(record: History) -> list[str]:
     """What was changed once a result existed, as in ['1 correction', '2 amendments']."""
     late = [type(entry) for _, entry, before, _ in _steps(record) if before.run is not None]
     nouns = {Correction: "correction", Amendment: "amendment", Run: "further run"}
     return [counted(late.count(kind), noun) for kind, noun in nouns.items() if kind in late]
 
 
-def changes(record: Record, names: Names, *, late: bool) -> Iterator[Block]:
+def changes(record: History, names: Names, *, late: bool) -> Iterator[Block]:
     """Every change made after a result existed or, if not `late`, every amendment made before."""
     for number, entry, before, after in _steps(record):
         if (before.run is not None) != late or isinstance(entry, Signature):
@@ -127,12 +127,12 @@ def _figure(figure: Figure, state: State, names: Names) -> list[Cell]:
     return [figure.name + f" ({group})" * bool(group), estimate, span, figure.n_units]
 
 
-def gates(record: Record, names: Names) -> Iterator[Block]:
+def gates(record: History, names: Names) -> Iterator[Block]:
     """Each gate, and the signatures that a later change set aside."""
     state, rows = record.state, []
     for gate in record.plan.gates:
         entry = state.signatures.get(gate)
-        rows.append([_gate(gate), *(_signed(entry, names) if entry else ["open", "", "", ""])])
+        rows.append([gate_title(gate), *(_signed(entry, names) if entry else ["open", "", "", ""])])
     marked = frozenset(i for i, gate in enumerate(record.plan.gates) if gate in state.open_gates)
     header = ["Gate", "Status", "By", "When", "Note"]
     yield Table("", header, rows, marked=marked)
@@ -141,12 +141,8 @@ def gates(record: Record, names: Names) -> Iterator[Block]:
         yield Paragraph("The verifier's gate was signed by the plan's analyst, so not independently.", "notice")
     signed = [entry for entry, _ in record.trail if isinstance(entry, Signature)]
     signed = [each for each in signed if state.signatures.get(each.gate) is not each]
-    if void := [[_gate(each.gate), *_signed(each, names)] for each in signed]:
+    if void := [[gate_title(each.gate), *_signed(each, names)] for each in signed]:
         yield Table("Signatures that a later change set aside", header, void)
-
-
-def _gate(gate: str) -> str:
-    return gate.replace("-", " ").capitalize()
 
 
 def _signed(entry: Signature, names: Names) -> list[str]:
@@ -154,7 +150,7 @@ def _signed(entry: Signature, names: Names) -> list[str]:
     return [status, names.person(entry.by), when(entry), names.text(entry.note or "")]
 
 
-def provenance(record: Record, names: Names) -> Iterator[Block]:
+def provenance(record: History, names: Names) -> Iterator[Block]:
     """The fingerprints, the source, and every entry in order."""
     run = record.state.run
     files = run.files if run else []
@@ -173,6 +169,6 @@ def provenance(record: Record, names: Names) -> Iterator[Block]:
 
 def _deed(entry: Entry) -> str:
     if isinstance(entry, Signature):
-        return f"{_gate(entry.gate)} gate {'signed' if entry.applicable else 'marked not applicable'}"
+        return f"{gate_title(entry.gate)} gate {'signed' if entry.applicable else 'marked not applicable'}"
     deeds = {Run: "Data stored and result computed", Correction: "Rating corrected", Amendment: "Plan amended"}
     return deeds.get(type(entry), "Plan frozen")

@@ -10,6 +10,7 @@ from coincide.errors import Refusal, counted, quoted
 from coincide.record import chain
 from coincide.record.entries import Amendment, Correction, Entry, Freeze, Run, State, software
 from coincide.record.figures import difference, figures_of
+from coincide.record.history import Trail
 
 
 @dataclass
@@ -35,9 +36,6 @@ class Verification:
             return "\n".join(["The record does not verify.", *(f"  - {fault}" for fault in self.faults[:20])])
         found = f"{counted(self.n_entries, 'entry', 'entries')} unchanged, {counted(self.n_results, 'result')}"
         return "\n".join([f"The record verifies: {found} recomputed.", f"Fingerprint: {self.fingerprint}", *self.notes])
-
-
-Trail = list[tuple[Entry, State]]
 
 
 def replay(file: dict[str, Any]) -> tuple[Verification, Trail]:

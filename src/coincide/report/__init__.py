@@ -9,6 +9,7 @@ from importlib.resources import files
 from typing import Any
 
 from coincide.errors import Refusal, quoted
+from coincide.report import saving
 from coincide.report.dispatch import describe
 from coincide.report.document import Chart, Document
 from coincide.results import Outcome
@@ -87,20 +88,18 @@ def render(document: Document, ending: str, outcome: Outcome | None = None) -> b
     if kind == "html":
         from coincide.report import html
 
-        return html.page(document, chart_svg, STYLESHEET.read_text("utf-8")).encode()
+        return saving.sealed(html.page(document, chart_svg, STYLESHEET.read_text("utf-8")).encode())
     if kind == "md":
         from coincide.report import markdown
 
-        return markdown.page(document).encode()
+        return saving.sealed(markdown.page(document).encode())
     from coincide.report.workbook import content
 
     return content(document, outcome)
 
 
 def write(outcome: Outcome, path: str | os.PathLike[str], document: Document | None = None) -> None:
-    """Write the report, in the format of the ending. Only an earlier report is ever replaced."""
-    from coincide.report import saving
-
+    """Write the report, in the format of the ending. Only an unedited report is ever replaced."""
     kind = _kind(os.path.splitext(path)[1])  # noqa: PTH122 (Path drops a trailing slash)
     saving.save(path, lambda: render(document or describe(outcome, report=True), kind, outcome), outcome)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import singledispatch
-from typing import Any
+from typing import Any, cast
 
 from coincide.behavior.ioa import IOAResult, IOAResults
 from coincide.behavior.study import Study
@@ -26,6 +26,7 @@ from coincide.worksheets.icc_working import ICCWorking
 from coincide.worksheets.sample_size import SampleSize
 
 UNPLANNED = "Not planned in advance"
+_DESCRIBER = "_describer"
 _WORKSHEETS: tuple[tuple[type[Working], Callable[[Result[Any], bool], Worksheet[Any]]], ...] = (
     (AgreementWorking, AgreementSheet),
     (AlphaWorking, AlphaSheet),
@@ -36,9 +37,18 @@ _WORKSHEETS: tuple[tuple[type[Working], Callable[[Result[Any], bool], Worksheet[
 
 def describe(outcome: Outcome, *, report: bool = False) -> Document:
     """The document of any outcome. A `report` adds the raw ratings, charts, diagnostics, limits and the paragraph."""
+    if _DESCRIBER in vars(outcome):
+        return cast(Document, vars(outcome)[_DESCRIBER](report))
     found = document(outcome, report=report)
     analysis = not isinstance(outcome, SampleSize)
     return replace(found, status=found.status or UNPLANNED) if report and analysis else found
+
+
+def described_by(outcome: Outcome, describer: Callable[[bool], Document]) -> Outcome:
+    """A copy of an outcome that takes its documents from `describer`, as one that belongs to a record does."""
+    marked = object.__new__(type(outcome))
+    vars(marked).update(vars(outcome), **{_DESCRIBER: describer})
+    return marked
 
 
 @singledispatch

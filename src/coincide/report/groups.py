@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from coincide.data.scores import Scores
 from coincide.errors import counted
 from coincide.report import charts, wording
 from coincide.report.document import Block, Bullets, Cell, Chart, Document, Facts, Headline, Paragraph, Section, Table
@@ -77,27 +78,25 @@ class Groups:
         yield "Groups", f"{len(self.results):,} (column '{self.results.column}')"
         yield "Units used", int(self.frame["n_units"].sum())
         yield "Ratings used", int(self.frame["n_ratings"].sum())
-        whole = len(self.results) == len(self.sheets)
-        data: list[Any] = [sheet.result.data for sheet in self.sheets]
+        data: list[Any] = [view.data for view in self.views]
         for name, each in (("Observers", [d.observers for d in data]), ("Categories", [_labels(d) for d in data])):
             if names := list(dict.fromkeys(name for some in each for name in (some or ())[:MOST_OPENED])):
-                yield name, self.extent.names(names) + ("" if whole else " (in the groups with a result below)")
+                yield name, self.extent.names(names) + ("" if self.whole else " (in the groups below)")
 
     def _missingness(self) -> Iterator[Block]:
-        if not any(list(sheet.missingness()) for sheet in self.sheets[:1]):
+        if self.views[0].command != "alpha" and not any(list(sheet.missingness()) for sheet in self.sheets[:1]):
             return
-        everyone = {name for sheet in self.sheets for name in sheet.result.data.observers or ()}
+        everyone = {name for view in self.views for name in view.data.observers or ()}
         rows: list[list[Cell]] = []
-        for sheet in self.sheets:
-            n = len(sheet.result.data.units)
-            possible = n * (len(everyone) or sheet.per_unit()[1])
-            missing = possible - sheet.n_read()
-            rows.append([sheet.result.group, n, sheet.n_read(), missing, missing / possible])
+        for view in self.views:
+            n, (given, most) = len(view.data.units), _sizes(view.data)
+            possible = n * (len(everyone) or most)
+            rows.append([view.group, n, given, possible - given, 1 - given / possible if possible else None])
         note = f"Counted against all {len(everyone):,} observers of these groups." if everyone else ""
         if any(row[3] for row in rows):
             yield Table("", [self.results.column, "Units", "Given", "Missing", "Share missing"], rows, note=note)
         else:
-            yield Paragraph("None, in the groups with a result below.")
+            yield Paragraph("None, in the groups below.")
 
     def _results(self) -> Iterator[Block]:
         ci = self.sheets[0].result.ci if self.sheets else self.views[0].ci
@@ -228,6 +227,14 @@ class Groups:
 
 def _labels(data: Any) -> Sequence[str] | None:
     return data.scale.labels if hasattr(data, "scale") else None
+
+
+def _sizes(data: Any) -> tuple[int, int]:
+    """The ratings that were read, and the most that a unit has."""
+    if isinstance(data, Scores):
+        return data.n_ratings, int(data.per_unit.max(initial=0))
+    profiles, _ = data.profiles()
+    return int(profiles.frequency @ profiles.size), int(profiles.size.max(initial=0))
 
 
 def _trimmed(blocks: Sequence[Block]) -> list[Block]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from coincide.report import layout
 from coincide.report.document import Block, Bullets, Cell, Chart, Document, Facts, Headline, Paragraph, Table, shown
-from coincide.report.saving import MARKDOWN_MARK
 
 # Inline markup, what GitHub would turn into a link, and what would open a list or a rule at the start of a line.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~#${}@]|:(?=//)|(?<=www)\.|^[+=]|^-(?!\d)")
@@ -14,7 +13,7 @@ _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 
 def page(document: Document) -> str:
     """A whole file."""
-    parts = [MARKDOWN_MARK, f"# {_text(document.title)}"]
+    parts = [f"# {_text(document.title)}"]
     if document.status:
         parts.append(f"> **{_text(document.status)}**")
     for section in document.sections:

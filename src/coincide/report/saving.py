@@ -1,8 +1,10 @@
-"""A report onto disk: whole or not at all, for its owner only, and never over anything but an earlier report."""
+"""A report onto disk: whole or not at all, for its owner only, and never over anything but an unedited report."""
 
+import hashlib
 import os
-import tempfile
+import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from coincide.errors import Refusal
@@ -10,8 +12,31 @@ from coincide.results import Outcome, Results
 
 # A workbook's mark is its archive's comment, which a spreadsheet program drops on saving: an edited report is safe.
 WORKBOOK_MARK = b"Coincide report"
-MARKDOWN_MARK = "<!-- Coincide report -->"
-_HTML_MARK = b'<meta name="generator" content="Coincide report">'
+_SEAL = b"\n<!-- Coincide report %s -->\n"
+_SEAL_LENGTH = len(_SEAL % bytes(16))
+
+
+def sealed(text: bytes) -> bytes:
+    """HTML or Markdown with a closing comment that fits only this text, so that an edit shows."""
+    return text + _SEAL % hashlib.sha256(text).hexdigest()[:16].encode()
+
+
+def replace(target: Path, content: bytes, draft: Path) -> None:
+    """Fill a new file `draft`, for its owner only, and put it in place in one step once it is on the disk."""
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+    with suppress(OSError):  # Windows and some shared drives cannot sync a folder
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def save(path: str | os.PathLike[str], content: Callable[[], bytes], outcome: Outcome) -> None:
@@ -22,15 +47,7 @@ def save(path: str | os.PathLike[str], content: Callable[[], bytes], outcome: Ou
         target = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 (Path raises on an unknown user)
         if target.exists():
             _require_replaceable(target, outcome)
-        handle, draft = tempfile.mkstemp(".part", ".coincide-", target.parent)
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(content())
-                file.flush()
-                os.fsync(handle)
-            Path(draft).replace(target)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        replace(target, content(), target.with_name(f".coincide-{secrets.token_hex(8)}.part"))
     except OSError as error:
         raise Refusal(
             f"Cannot write the report to {path}: {error.strerror}. "
@@ -41,8 +58,8 @@ def save(path: str | os.PathLike[str], content: Callable[[], bytes], outcome: Ou
 def _require_replaceable(target: Path, outcome: Outcome) -> None:
     if not target.is_file() or not _is_report(target):
         raise Refusal(
-            f"{target.name} already exists and is not a report as Coincide wrote it, so it was left alone. "
-            "Give the report another name."
+            f"{target.name} already exists and is not a report as Coincide wrote it, or has been edited since, "
+            "so it was left alone. Give the report another name."
         )
     # Of reports, only a workbook can be read as data, and only by naming one of its sheets.
     if target.suffix.lower() == ".xlsx" and getattr(outcome.options, "sheet", None):
@@ -53,8 +70,6 @@ def _require_replaceable(target: Path, outcome: Outcome) -> None:
 
 
 def _is_report(target: Path) -> bool:
-    with target.open("rb") as file:
-        head = file.read(200)
-        file.seek(max(target.stat().st_size - len(WORKBOOK_MARK), 0))
-        workbook = head.startswith(b"PK") and file.read() == WORKBOOK_MARK
-    return workbook or _HTML_MARK in head or head.startswith(MARKDOWN_MARK.encode())
+    content = target.read_bytes()
+    workbook = content.startswith(b"PK") and content.endswith(WORKBOOK_MARK)
+    return workbook or content == sealed(content[:-_SEAL_LENGTH])

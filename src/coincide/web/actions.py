@@ -8,7 +8,7 @@ import msgspec
 from coincide import report
 from coincide.errors import Refusal
 from coincide.record import PlanRefusal
-from coincide.web import limits, records
+from coincide.web import records
 from coincide.web.catalog import WORKSHEETS
 from coincide.web.planning import refused_plan
 from coincide.web.preview import preview
@@ -25,13 +25,6 @@ def _shown(submission: Submission) -> Shown:
     return Shown(report.describe(outcome, report=True), outcome)
 
 
-def _result(submission: Submission) -> Reply:
-    shown = _shown(submission)
-    if submission.options.get("full") and shown.n_rows > limits.MOST_ROWS_SHOWN:
-        raise Refusal(f"The tables have {shown.n_rows:,} rows, too many for a browser to show. Turn --full off.")
-    return answered(html=shown.html())
-
-
 def _file(ending: str, submission: Submission) -> Reply:
     return _shown(submission).file(ending)
 
@@ -42,7 +35,7 @@ DRAWING: dict[str, Callable[[Submission], Reply]] = {
 }
 ACTIONS: dict[str, Callable[[Submission], Reply]] = {
     "read": preview,
-    "result": _result,
+    "result": lambda submission: answered(html=_shown(submission).html()),
     "verify": records.verify,
     **{name: partial(records.take_step, name) for name in records.STEPS},
     **DRAWING,

@@ -9,22 +9,17 @@ from typing import Any
 from coincide.api import COMMANDS
 from coincide.data.dataset import Upload
 from coincide.data.names import label_text
-from coincide.data.square import read_square
 from coincide.options.base import declared
 from coincide.record import GATES, PLANNED, Field, Plan, PlanRefusal, plan_fields
-from coincide.record.fields import USUAL_GATES
+from coincide.record.fields import USUAL_GATES, gate_title
+from coincide.record.plan import written_out
 from coincide.web.controls import Control, controls
 from coincide.web.replies import Reply, answered
 from coincide.web.submission import OWN_MATRIX, File, Submission
 from coincide.web.templating import fill
 from coincide.web.wording import in_page_words
 
-_NOT_PLANNED = ("pseudonymize",)  # chosen for each report
-
-
-def gate_title(gate: str) -> str:
-    """As in 'Clinical measurement'."""
-    return gate.replace("-", " ").capitalize()
+NOT_PLANNED = ("pseudonymize", "full")  # chosen for each report
 
 
 def plan_controls(command: str) -> dict[str, list[Control]]:
@@ -53,11 +48,11 @@ def _reworded(text: str, command: str) -> str:
 def draft(submission: Submission, earlier: Plan | None = None) -> dict[str, Any]:
     """The tables of the plan on the page. What an earlier plan holds that the page has no control for is kept."""
     offered, before = controls(submission.entry, {}), earlier.analysis if earlier else {}
-    analysis = {name: value for name, value in before.items() if name not in offered}
+    analysis = {name: value for name, value in before.items() if name not in offered or name in NOT_PLANNED}
     for name, value in submission.given().items():
         untouched = name in offered and value == offered[name].value and name not in before
-        if not untouched and name not in _NOT_PLANNED:
-            analysis[name] = _written_out(name, value)
+        if not untouched and name not in NOT_PLANNED:
+            analysis[name] = written_out(value, f"--{name}") if isinstance(value, Upload) else value
     tables: dict[str, Any] = {name: {} for name in ("design", "definitions", "confirm", "review", "gates")}
     if earlier and not earlier.categories:
         tables["definitions"] |= earlier.definitions
@@ -70,17 +65,10 @@ def draft(submission: Submission, earlier: Plan | None = None) -> dict[str, Any]
     return tables | {"analysis": analysis | {"command": submission.command}}
 
 
-def _written_out(name: str, value: Any) -> Any:
-    if not isinstance(value, Upload):
-        return value
-    values, labels = read_square(value, f"--{name}")
-    return ([labels] if labels else []) + values.tolist()
-
-
 def form_values(plan: Plan) -> dict[str, Any]:
     """What the page's controls hold for this plan: the reverse of `draft`."""
     offered, matrix = controls(COMMANDS[plan.command], {}), None
-    options = {name: control.value for name, control in offered.items() if name not in _NOT_PLANNED}
+    options = {name: control.value for name, control in offered.items() if name not in NOT_PLANNED}
     for name, value in (plan.analysis | {"categories": plan.categories}).items():
         if name in options and offered[name].takes_matrix and isinstance(value, list):
             options[name], matrix = OWN_MATRIX, File("the plan's matrix", _delimited(value).encode())

@@ -8,9 +8,9 @@ from coincide.errors import Refusal, printable
 from coincide.options import kinds
 from coincide.options.base import Option
 from coincide.record import PlanRefusal, Record, describe, verify_content
-from coincide.record.fields import VERIFIER
+from coincide.record.fields import VERIFIER, gate_title
 from coincide.web.controls import Choice, Control
-from coincide.web.planning import draft, form_values, gate_title
+from coincide.web.planning import NOT_PLANNED, draft, form_values
 from coincide.web.replies import Reply, answered
 from coincide.web.showing import Shown
 from coincide.web.submission import Submission
@@ -48,7 +48,8 @@ def opened(submission: Submission) -> Record:
 
 def shown(record: Record, submission: Submission) -> Shown:
     """The record's report."""
-    return Shown(*describe(record, pseudonymize=bool(submission.options.get("pseudonymize"))))
+    chosen = {name: bool(submission.options.get(name)) for name in NOT_PLANNED}
+    return Shown(*describe(record, **chosen))
 
 
 def _text(submission: Submission, *names: str) -> dict[str, Any]:

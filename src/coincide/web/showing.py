@@ -2,12 +2,14 @@
 
 import base64
 import itertools
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from coincide import report
+from coincide.errors import Refusal
 from coincide.options.base import declared
-from coincide.report.document import Block, Bullets, Chart, Document, Paragraph, Table
+from coincide.report.document import Block, Chart, Document, Table
 from coincide.results import Outcome
+from coincide.web import limits
 from coincide.web.replies import Reply, answered
 from coincide.web.templating import fill
 from coincide.web.wording import in_page_words
@@ -27,42 +29,33 @@ class Shown:
     outcome: Outcome
 
     @property
+    def _in_page_words(self) -> Document:
+        known = declared(type(self.outcome.options))
+        return self.document.reworded(lambda text: in_page_words(text, known))
+
+    @property
     def _blocks(self) -> list[Block]:
         return [block for section in self.document.sections for block in section.blocks]
 
-    @property
-    def n_rows(self) -> int:
-        """The rows of all its tables."""
-        return sum(len(block.rows) for block in self._blocks if isinstance(block, Table))
-
     def html(self) -> str:
         """The whole report in the page's words, with a numbered place held for each chart."""
+        n_rows = sum(len(block.rows) for block in self._blocks if isinstance(block, Table))
+        if self.outcome.options.full and n_rows > limits.MOST_ROWS_SHOWN:
+            raise Refusal(f"The tables have {n_rows:,} rows, too many for a browser to show. Turn --full off.")
         numbers = itertools.count()
 
         def place(chart: Chart) -> str:
             return f'<div data-chart="{next(numbers)}">Drawing the chart…</div>'
 
-        sections = [replace(each, blocks=list(map(self._reworded, each.blocks))) for each in self.document.sections]
-        return fill("result", report=report.fragment(replace(self.document, sections=sections), place, level=3))
-
-    def _reworded(self, block: Block) -> Block:
-        known = declared(type(self.outcome.options))
-        match block:
-            case Bullets():
-                return Bullets([in_page_words(item, known) for item in block.items])
-            case Paragraph():
-                return replace(block, text=in_page_words(block.text, known))
-            case Table():
-                return replace(block, note=in_page_words(block.note, known))
-        return block
+        return fill("result", report=report.fragment(self._in_page_words, place, level=3))
 
     def charts(self) -> Reply:
         """The charts, in the order of their places. As images they can carry no script or style into the page."""
         return answered(charts=[_image(block) for block in self._blocks if isinstance(block, Chart)])
 
     def file(self, ending: str) -> Reply:
-        """The report in one of its formats, the same as the command line writes."""
-        return Reply(report.render(self.document, ending, self.outcome), media_type=MEDIA_TYPES[ending])
+        """The report in one of its formats, in the page's words."""
+        return Reply(report.render(self._in_page_words, ending, self.outcome), media_type=MEDIA_TYPES[ending])
 
 
 def _image(chart: Chart) -> dict[str, str]:

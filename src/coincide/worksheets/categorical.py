@@ -94,7 +94,9 @@ class Analysis:
         clusters = found.n_independent if self.ratings.clusters else None
         return design.why_undefined(self.method.chance, found.n_pairable, int(found.n_categories), clusters)
 
-    def undefined(self, why: Undefined, n_units: float, n_ratings: float, **names: str | None) -> UndefinedResult:
+    def undefined(
+        self, why: Undefined, n_units: float, n_ratings: float, data: Any = None, **names: str | None
+    ) -> UndefinedResult:
         """What stands in place of a group or comparison that has no value."""
         return UndefinedResult(
             command=self.method.chance,
@@ -105,6 +107,7 @@ class Analysis:
             ci=Interval(None, None, self.options.confidence, self.options.ci),
             n_units=int(n_units),
             n_ratings=int(n_ratings),
+            data=data or self.ratings,
             options=self.options,
         )
 

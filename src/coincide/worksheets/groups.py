@@ -96,7 +96,7 @@ class Groups:
                 found, partial(getattr, working, "ratings"), working, int(self.n_observers[group]), name
             )
         except Undefined as why:
-            return whole.undefined(why, found.n_units, found.n_ratings, group=name)
+            return whole.undefined(why, found.n_units, found.n_ratings, partial(self._ratings, group), group=name)
 
     def summary(self) -> dict[str, Any]:
         """The columns of `to_frame`."""

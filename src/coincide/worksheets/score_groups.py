@@ -91,5 +91,6 @@ def undefined(
         n_observers=None if scores.observers is None else len(scores.observers),
         n_ratings=scores.n_ratings,
         notes=list(scores.notes),
+        data=scores,
         options=options,
     )

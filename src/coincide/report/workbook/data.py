@@ -130,13 +130,11 @@ def unit_values(book: Book, result: Result[Any]) -> None:
 
 
 def of_groups(book: Book, results: Results[Any]) -> str:
-    """Add the ratings of the groups that have a result, and say so."""
+    """Add the ratings of every group, and say so."""
     if len(results) > MOST_GROUPS:
         return f"The data are left out: a workbook takes up to {MOST_GROUPS:,} groups."
-    parts = [(each.group or "", each.data) for each in results if isinstance(each, Result)]
-    if not parts:
-        return ""
+    parts = [(each.group or "", each.data) for each in results]
     if sum(_size(data) for _, data in parts) > MOST_RATINGS:
         return _LEFT_OUT
     _long(_sheet(book, "Data"), parts, results.column)
-    return "The Data sheet holds the ratings of every group that has a result. For formulas, analyze one group alone."
+    return "The Data sheet holds the ratings of every group. For formulas, analyze one group alone."

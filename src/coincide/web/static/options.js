@@ -48,10 +48,12 @@ export function refreshOptions() {
   for (const pick of picks?.children ?? []) pick.ariaPressed = listIn(control("observers")).includes(pick.textContent);
 }
 
-// A plan fixes every option but the choice of codes for names.
+// A plan fixes every option but these, which are chosen for each report.
+export const NOT_PLANNED = ["pseudonymize", "full"];
+
 export function lockOptions(locked) {
   for (const each of groups.flatMap((group) => [...group.querySelectorAll("input, select, button")])) {
-    each.disabled = locked && each.name !== "pseudonymize";
+    each.disabled = locked && !NOT_PLANNED.includes(each.name);
   }
 }
 

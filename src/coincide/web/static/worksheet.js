@@ -2,7 +2,7 @@
 
 import { setValues, valuesOf } from "./controls.js";
 import { DataEntry } from "./data.js";
-import { offerObservers, options, refreshOptions, setOptions } from "./options.js";
+import { NOT_PLANNED, offerObservers, options, refreshOptions, setOptions } from "./options.js";
 import { showFaults } from "./plan.js";
 import { detour, showPhase, step } from "./record.js";
 import { clearResult, hasResult, showResult } from "./result.js";
@@ -70,7 +70,7 @@ function optionChanged(name) {
   if (name === "categories") showPhase();
   if (name === "sheet") tableIsStale = true;
   changed();
-  if (name === "pseudonymize" && state.hasResult) step("open").then(showFaults);
+  if (NOT_PLANNED.includes(name) && state.hasResult) step("open").then(showFaults);
 }
 
 async function quickLook() {
@@ -115,11 +115,12 @@ async function calculate({ quietly = false } = {}) {
 // A remedy sets options and tries again. Under a frozen plan it starts an amendment instead.
 function remedy(values) {
   const wasCalculating = refusedAt === version;
-  if (state.record) detour("amending");
+  const amends = state.record && !Object.keys(values).every((name) => NOT_PLANNED.includes(name));
+  if (amends) detour("amending");
   setOptions(values);
   Object.keys(values).forEach(optionChanged);
   showProblem(null);
-  if (state.record) byId("amend-reason").focus();
+  if (amends) byId("amend-reason").focus();
   else if (wasCalculating) calculate();
   else byId("reading").focus();
 }

@@ -1,0 +1,36 @@
+"""What a record holds, for those that only read it."""
+
+from typing import Any
+
+from coincide.record.entries import Entry, State
+from coincide.record.plan import Plan
+
+Trail = list[tuple[Entry, State]]
+
+
+class History:
+    """`links` are the sealed entries as the file has them; `trail` has each entry with the state after it."""
+
+    def __init__(self, links: list[dict[str, Any]], trail: Trail) -> None:
+        self.links, self.trail = links, trail
+
+    @property
+    def state(self) -> State:
+        """The present plan, data, result and signatures."""
+        return self.trail[-1][1]
+
+    @property
+    def plan(self) -> Plan:
+        """The plan with every amendment."""
+        return self.state.plan
+
+    @property
+    def fingerprint(self) -> str:
+        """The hash of the last entry, which depends on all before it."""
+        return str(self.links[-1]["hash"])
+
+    @property
+    def origin(self) -> tuple[str, list[str]]:
+        """The name of the last run's file, if it had just one, and the notes on how it was read."""
+        run = self.state.run
+        return ("", []) if run is None else (run.files[0].name if len(run.files) == 1 else "", run.notes)
