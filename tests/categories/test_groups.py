@@ -49,6 +49,13 @@ def test_each_group_gets_the_result_that_it_would_alone(command, options, cluste
         assert all(control.passed for control in result.controls)
 
 
+def test_groups_times_distinct_values_may_pass_32_bits():
+    scores = np.random.default_rng(0).normal(size=(90_000, 2))
+    frame = {"task": np.arange(90_000) // 3, "R1": scores[:, 0], "R2": scores[:, 1]}
+    last = coincide.alpha(frame, level="interval", by="task")[-1]
+    assert numbers(last) == pytest.approx(numbers(coincide.alpha(scores[-3:], level="interval")))
+
+
 def test_an_undefined_group_is_reported(write):
     text = "client,interval,A,B\nx,1,y,y\nx,2,n,n\nsame,1,y,y\nsame,2,y,y\nlone,1,y,\nempty,1,,\n"
     results = coincide.alpha(write(text), by="client")

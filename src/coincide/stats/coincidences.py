@@ -68,7 +68,7 @@ def observer_pairs(profiles: Profiles, distance: Distance, n_observers: int) -> 
     assert profiles.marks is not None
     row, category, _, observer = profiles.marks
     assert observer is not None
-    observer, sums = observer.astype(np.int64), _Sums(n_observers**2, 3)
+    observer, category, sums = observer.astype(np.int64), category.astype(np.int64), _Sums(n_observers**2, 3)
     for i, j in pairs_within(row):
         units, apart = profiles.frequency[row[i]], distance.between(category[i], category[j])
         keys = np.minimum(observer[i], observer[j]) * n_observers + np.maximum(observer[i], observer[j])

@@ -77,7 +77,7 @@ def count_profiles(
     by_observer: bool = False,
 ) -> tuple[Profiles, Ints | None]:
     """Reduce rows of ratings to profiles. Also gives each row's profile, or None where every row is its own."""
-    group = np.zeros(n_rows, np.intp) if group is None else group
+    group = np.zeros(n_rows, np.int64) if group is None else group.astype(np.int64)
     n_groups = int(group.max(initial=0)) + 1
     strata = group if cluster is None else cluster
     if not (by_observer or isinstance(cells, Entries)) and cells.shape[1] >= 100 and n_categories <= 20:
