@@ -25,7 +25,7 @@ _SAMPLE = 1 << 20
 
 @contextmanager
 def readable() -> Iterator[None]:
-    """Turn Polars's complaint about a file into a refusal."""
+    """Turn an engine's complaint into a refusal."""
     try:
         yield
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
@@ -34,6 +34,8 @@ def readable() -> Iterator[None]:
             f"The data cannot be read: {reason}. Parquet parts must share their columns, a large text must be UTF-8, "
             "and the temporary folder needs room for a copy."
         ) from None
+    except NotImplementedError as error:  # as on Spark Connect
+        raise Refusal(f"This engine lacks an operation that the counting needs: {error}") from None
 
 
 def from_lazy(frame: Any, name: str = "", *, rereadable: bool = False) -> Table | Source:

@@ -15,8 +15,8 @@ from coincide.data.sheet import Sheet, read_sheet
 
 Lazy: TypeAlias = nw.LazyFrame[Any]
 
-PART_CELLS = 36_000_000  # cells worked on at once on this machine, which is about 1 GB
-MOST_PASSES = 10  # with more parts than this, one pass that sets them aside is quicker than a pass for each
+PART_CELLS = 15_000_000  # cells worked on at once on this machine
+MOST_PASSES = 5  # with more parts than this, one pass that sets them aside is quicker than a pass for each
 HEAD = 400
 
 
