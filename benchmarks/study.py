@@ -1,24 +1,25 @@
 """A year of a clinic's data, summarized, against the time that Polars takes only to read and sort the same file.
 
 10,000 observations of 10 minutes, all with two observers, four behaviors and 2 million events, in shuffled rows.
+Then a tenth of a year as a folder of exports, against the time that `json` or Polars takes only to read the files.
 
-    python benchmarks/study.py [REPEATS]
+    python benchmarks/study.py
 """
 
-import sys
+import json
 import tempfile
-import time
-from collections.abc import Callable
 from datetime import date
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from timing import best_time, table
 
 import coincide
 
 OBSERVATIONS, EVENTS, CLIENTS, LENGTH = 10_000, 2_000_000, 100, 600
+FILES = 2000
 RUNS = {
     "total-count": {},
     "mean-count": {"bin": 10},
@@ -56,27 +57,48 @@ def clinic(rng: np.random.Generator) -> pl.DataFrame:
     )
 
 
-def fastest(run: Callable[[], object], repeats: int) -> float:
-    """The least of several timings, in seconds."""
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        run()
-        times.append(time.perf_counter() - start)
-    return min(times)
+def datatracker(session: int, role: str, times: list[float]) -> str:
+    """With every field that the program writes for a key press."""
+    press = {"KeyName": "a", "KeyCode": 65, "KeyDescription": "hit", "TimePressed": "2026-01-05T10:00:00.000Z"}
+    press |= {"KeyScheduleRecording": "Primary", "KeyType": "Frequency"}
+    settings = {"Initials": role[0], "Role": role, "Session": session, "Condition": "Demand"}
+    presses = [press | {"TimeIntoSession": time} for time in times]
+    return json.dumps(
+        {"SessionSettings": settings, "FrequencyKeyPresses": presses, "DurationKeyPresses": [], "TimerMain": LENGTH}
+    )
 
 
-def main(repeats: int) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "clinic.csv")
-        clinic(np.random.default_rng(1)).write_csv(path)
-        order = ["client", "behavior", "observation", "observer", "time"]
-        floor = fastest(lambda: pl.read_csv(path).sort(order), repeats)
-        print(f"Polars reads and sorts it in {floor:.2f} s\n\n| Method | Seconds | Times Polars |\n|---|---|---|")
-        for method, options in RUNS.items():
-            taken = fastest(partial(coincide.study, path, method=method, checklist=True, **options), repeats)
-            print(f"| {method} | {taken:.2f} | {taken / floor:.1f} |", flush=True)
+def boris(session: int, role: str, times: list[float]) -> str:
+    """The tabular export."""
+    header = "Observation id,Source,Media duration (s),Subject,Behavior,Behavior type,Time\n"
+    return header + "".join(f"{role},player #1:{session}.mp4,{LENGTH},,hit,POINT,{time:.3f}\n" for time in times)
+
+
+def one_table(folder: Path, rng: np.random.Generator):
+    path = folder / "clinic.csv"
+    clinic(rng).write_csv(path)
+    order = ["client", "behavior", "observation", "observer", "time"]
+    floor = best_time(lambda: pl.read_csv(path).sort(order), 0.4)[0]
+    yield "Polars reads and sorts it", f"{floor:.2f}", "1.0"
+    for method, options in RUNS.items():
+        taken = best_time(partial(coincide.study, path, method=method, checklist=True, **options), 0.4)[0]
+        yield method, f"{taken:.2f}", f"{taken / floor:.1f}"
+
+
+def folders(folder: Path, rng: np.random.Generator):
+    for write, ending, read in ((datatracker, "json", json.loads), (boris, "csv", pl.read_csv)):
+        top = folder / write.__name__
+        paths = [top / f"C{i // 200}" / f"{i}.{ending}" for i in range(FILES)]
+        for i, path in enumerate(paths):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            times = np.sort(rng.uniform(0, LENGTH - 1, 100)).tolist()
+            path.write_text(write(i // 2, ("Primary", "Reliability")[i % 2], times))
+        floor = best_time(lambda read=read, paths=paths: sum(len(read(path.read_bytes())) for path in paths), 0.4)[0]
+        taken = best_time(partial(coincide.study, top, method="mean-count", bin=10), 0.4)[0]
+        yield write.__name__, f"{FILES / taken:,.0f}", f"{taken / floor:.1f}"
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 3)
+    with tempfile.TemporaryDirectory() as scratch:
+        table(["One table", "Seconds", "Times Polars"], one_table(Path(scratch), np.random.default_rng(1)))
+        table(["Folder", "Files a second", "Times reading"], folders(Path(scratch), np.random.default_rng(1)))

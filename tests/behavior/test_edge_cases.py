@@ -1,9 +1,13 @@
 """What stops a calculation, and the ordinary ways of typing a file that must not."""
 
+import io
+
 import pytest
+import xlsxwriter
 from behavior.by_hand import upload
 
 import coincide
+from coincide.data.dataset import Upload
 
 LOG = "observer,behavior,time A,hit,5 B,hit,6 "
 STATES = "observer,behavior,time,stop B,cry,5,25 "
@@ -33,6 +37,8 @@ WINDOW = {"method": "time-window", "window": 2}
         (LOG + "B,hit,soon", WINDOW, "row 4.*'soon'"),
         (LOG + "B,hit,inf", WINDOW, "row 4.*'inf'"),
         (LOG + "B,hit,", WINDOW, "(?s)time is blank.*row 4"),
+        (LOG + "A,hit, A,hit, B,hit,", WINDOW, "time is blank"),
+        ("observer,behavior,time A,hit,5 A,hit, B,,", WINDOW, "time is blank"),
         (LOG + ",hit,7", WINDOW, "(?s)its observer.*row 4"),
         (LOG + "B,,7", WINDOW, "(?s)its behavior.*row 4"),
         (LOG + "C,hit,7", WINDOW, "--observers"),
@@ -123,6 +129,21 @@ def test_the_same_log_twice_is_not_counted_twice():
         coincide.ioa([upload(LOG, "one.csv"), upload(LOG, "two.csv")], **WINDOW)
 
 
-def test_minutes_that_a_spreadsheet_took_for_hours_are_pointed_out():
-    result = coincide.ioa(upload("observer,time A,1:30:00 B,1:31:00"), **WINDOW)
-    assert any("whole minute" in note for note in result.notes)
+def test_minutes_that_a_spreadsheet_took_for_hours_never_miss_the_window():
+    log = upload("observer,time A,1:30:00 B,1:31:00")
+    with pytest.raises(coincide.Refusal, match=r"whole minute.*--duration"):
+        coincide.ioa(log, **WINDOW)
+    assert coincide.ioa(log, **WINDOW, duration="2:00:00").estimate == 0
+
+
+def test_a_report_never_replaces_the_workbook_that_was_read(tmp_path):
+    path = tmp_path / "report.xlsx"
+    coincide.ioa(upload(LOG), **WINDOW, report=path)
+    before, content = path.read_bytes(), io.BytesIO()
+    with xlsxwriter.Workbook(content) as book:
+        sheet = book.add_worksheet("log")
+        for i, line in enumerate(LOG.split()):
+            sheet.write_row(i, 0, line.split(","))
+    with pytest.raises(coincide.Refusal, match="came from"):
+        coincide.ioa(Upload(path.name, content.getvalue()), **WINDOW, sheet="log", report=path)
+    assert path.read_bytes() == before

@@ -79,6 +79,16 @@ def test_datavyu_codes_and_a_reliability_column():
     assert found == [("reach", 50), ("reach: hand = left", 0), ("reach: hand = right", 0)]
 
 
+def test_datavyu_columns_that_are_not_codes_or_have_no_second_observer_are_left_out():
+    cells = upload(
+        "file,column,ordinal,onset,offset,hand,Notes,coder,duration d1,reach,1,1000,3000,left,late,T01,2000 "
+        "d1,trial,1,0,9000,,,T01,9000 d1,rel_reach,1,2000,3000,left,,T02,1000"
+    )
+    results = coincide.ioa(cells, method="overlap")
+    assert results.to_frame().select("group", "estimate").rows() == [("reach", 50), ("reach: hand = left", 50)]
+    assert all(any(text in note for note in results[0].notes) for text in ("not read as codes", "'trial'"))
+
+
 def edited(file, old, new):
     return Upload(file.name, file.content.replace(old, new, 1))
 

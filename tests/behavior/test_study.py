@@ -2,9 +2,11 @@
 
 import json
 from importlib.resources import files
+from pathlib import Path
 
 import polars as pl
 import pytest
+import xlsxwriter
 from behavior import exports
 from behavior.by_hand import upload
 
@@ -66,12 +68,47 @@ def test_a_study_with_no_second_observer_is_only_coverage(method):
     assert [(group.n_observations, group.n_checked, group.mean) for group in study.groups] == [(2, 0, None)]
 
 
-def test_a_behavior_with_no_row_counts_only_on_request():
-    log = upload("session,observer,behavior,time 1,A,hit,5 1,A,kick,9 1,B,hit,5 2,A,hit,1 2,B,hit,2 3,A,, 3,B,,")
-    study = coincide.study(log, method="total-count")
-    assert [(group.n_checked, group.mean) for group in study.groups] == [(3, 100), (2, 50)]
-    assert any("--absent-is-zero" in note for note in study.notes)
-    assert coincide.study(log, method="total-count", absent_is_zero=True).groups[1].n_checked == 3
+def test_a_behavior_that_stops_occurring_keeps_its_phase():
+    log = upload(
+        "phase,session,observer,behavior,time A,1,T,hit,5 A,1,T,ask,9 A,1,S,hit,5 "
+        "B,2,T,ask,1 B,2,S,ask,2 B,3,T,ask,1 C,4,T,ask,1 D,5,T,, D,5,S,,"
+    )
+
+    def hits(study):
+        return [(g.phase, g.n_observations, g.n_checked, g.mean) for g in study.groups if g.behavior == "hit"]
+
+    study = coincide.study(log, method="total-count", checklist=True)
+    assert hits(study) == [("A", 1, 1, 100), ("B", 2, 1, 100), ("C", 1, 0, None), ("D", 1, 1, 100)]
+    assert not any(check.met for check in study.checklist)
+    assert any("In 3 observations" in note and "--listed-only" in note for note in study.notes)
+    listed = coincide.study(log, method="total-count", listed_only=True)
+    assert hits(listed) == [("A", 1, 1, 100), ("D", 1, 1, 100)]
+    assert (study.groups[0].mean, listed.groups[0].n_checked) == (0, 0)
+    for each in (study, listed):
+        assert coincide.study(each.table(), **vars(each.options)).groups == each.groups
+
+
+def test_an_export_that_lists_its_keys_counts_only_for_those():
+    other_keys = exports.datatracker("T02", [], [(1, 2)], "Reliability")
+    files = [exports.datatracker("T01", [1], [(1, 3)]), Upload("b.json", other_keys.content.replace(b"hit", b"ask"))]
+    study = coincide.study(files, method="total-count")
+    assert [(g.behavior, g.n_checked, g.mean) for g in study.groups] == [
+        ("ask", 0, None),
+        ("cry", 1, 100),
+        ("hit", 0, None),
+    ]
+    assert coincide.study(study.table(), **vars(study.options)).groups == study.groups
+    result = coincide.ioa(files, method="total-duration")
+    assert (result.group, result.estimate) == ("cry", 50)
+    assert any("'ask', 'hit'" in note for note in result.notes)
+
+
+@pytest.mark.parametrize(("phases", "detail"), [("AABBAABB", "A (2): 0 of 2; B (2): 0 of 2"), ("ABABABAB", None)])
+def test_a_phase_that_returns_needs_a_second_observer_again(phases, detail):
+    rows = [f"{phase},{i},{who},5" for i, phase in enumerate(phases) for who in "TS"[: 1 + (i < 4)]]
+    log = upload("phase,session,observer,time " + " ".join(rows))
+    check = coincide.study(log, method="total-count", checklist=True).checklist[0]
+    assert (None if check.met else check.detail) == detail
 
 
 @pytest.mark.parametrize("pseudonymize", [False, True])
@@ -152,10 +189,40 @@ def test_a_folder_is_paired_and_what_is_left_over_is_listed(folder):
     assert coincide.ioa(folder / "Kid-X" / "Demand", method="total-count", behavior="hit").estimate == 50
 
 
+def test_an_uploaded_folder_is_read_as_the_folder_itself(folder):
+    (folder / "Kid-X" / "._2_Play_Primary.json").write_bytes(b"\0\5")
+    for top in (folder, folder / "Kid-X" / "Demand"):
+        paths = sorted(filter(Path.is_file, top.rglob("*")), reverse=True)
+        sent = [Upload(path.relative_to(top.parent).as_posix(), path.read_bytes()) for path in paths]
+        assert (
+            coincide.study(sent, method="total-count").to_dict() == coincide.study(top, method="total-count").to_dict()
+        )
+
+
+def test_two_primary_records_are_a_pair_only_on_request():
+    files = [Upload(f"{who}.json", exports.datatracker(who, [1], []).content) for who in ("T01", "T02")]
+    with pytest.raises(coincide.Refusal, match="each client a folder"):
+        coincide.study(files, method="total-count")
+    assert coincide.study(files, method="total-count", observers="T01,T02").n_checked == 1
+
+
+def test_a_sheet_is_chosen_only_in_the_workbooks_of_a_folder(folder):
+    with xlsxwriter.Workbook(folder / "Kid-X" / "more.xlsx") as book:
+        book.add_worksheet("chart").write(0, 0, "x")
+        sheet = book.add_worksheet("log")
+        sheet.write_row(0, 0, ["session", "observer", "behavior", "time"])
+        sheet.write_row(1, 0, [9, "Tech-P", "hit", 1])
+    without, chosen = (coincide.study(folder, method="total-count", sheet=sheet) for sheet in (None, "log"))
+    assert [each.file for each in without.skipped if "--sheet" in each.reason] == ["Kid-X/more.xlsx"]
+    assert (chosen.n_observations, chosen.n_checked) == (without.n_observations + 1, without.n_checked)
+
+
 def test_pseudonyms_leave_no_name_anywhere(folder):
     sources = [
         (coincide.study, folder),
         (coincide.ioa, folder / "Kid-Z"),
+        (coincide.ioa, upload("file,column,ordinal,onset,offset,to Kid-X,talk,1,1,9,Tech-Z Kid-X,rel_talk,1,1,9,")),
+        (coincide.study, upload("client,phase,session,observer,behavior,time Kid-X,KID-X~alone,1,Tech-P,hit_tech-p,5")),
         (coincide.ioa, upload("Kid-X~by~Tech-P trial,Tech-P,Tech-Q Kid-X~a,1,1 Kid-X~b,0,1", "Kid-X.csv")),
         (
             coincide.study,
@@ -170,7 +237,7 @@ def test_pseudonyms_leave_no_name_anywhere(folder):
 
 
 def test_an_uploads_name_is_never_opened(folder):
-    with pytest.raises(coincide.Refusal, match="empty"):
+    with pytest.raises(coincide.Refusal, match="No file holds"):
         coincide.study(Upload(str(folder), b""), method="total-count")
 
 

@@ -34,8 +34,20 @@ def checklist(results: pl.DataFrame, options: StudyOptions) -> list[Check]:
         value = mean.round(4).cast(pl.String).fill_null("no result")
         rules.append((f"A mean of at least {options.minimum:g} in every phase", "phase", reached, value))
     results = results.with_columns(condition=pl.coalesce("condition", "phase"))
+    results = results.with_columns(phase=_stretches(results))
     found = [_apply(results, *rule) for rule in rules]
     return [check for series in zip(*found, strict=True) for check in series]
+
+
+def _stretches(results: pl.DataFrame) -> pl.Series:
+    """A name that returns, as in a reversal, is a new phase each time. Conditions that alternate by session are not."""
+    series, run = ("client", "behavior"), pl.col("run")
+    results = results.with_columns(run=pl.col("phase").rle_id().over(series))
+    results = results.with_columns(
+        lasts=(run.rle().struct.field("len").median() >= 2).over(series) & (run.n_unique().over(*series, "phase") > 1)
+    )
+    numbered = pl.format("{} ({})", "phase", run.rank("dense").over(*series, "phase"))
+    return results.select(pl.when("lasts").then(numbered).otherwise("phase")).to_series()
 
 
 def _apply(results: pl.DataFrame, requirement: str, column: str, met: pl.Expr, figure: pl.Expr) -> list[Check]:

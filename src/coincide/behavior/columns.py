@@ -92,9 +92,8 @@ def standard_rows(sheet: Sheet, columns: dict[str, int]) -> tuple[pl.DataFrame, 
     rows = {name: _column(sheet, name, i) for name, i in columns.items()}
     if "time" in columns:
         notes += clock_notes(sheet.columns[columns["time"]])
-    return pl.DataFrame({"row": pl.Series(sheet.rows, dtype=pl.Int64), **rows}), list(
-        dict.fromkeys([*notes, *sheet.notes])
-    )
+    numbers = pl.Series(sheet.rows, dtype=pl.Int64)
+    return pl.DataFrame({"row": numbers, **rows}), list(dict.fromkeys([*notes, *sheet.notes]))
 
 
 def _column(sheet: Sheet, name: str, index: int) -> pl.Series:

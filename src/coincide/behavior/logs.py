@@ -20,7 +20,7 @@ def read_log(data: Observations, options: BehaviorOptions, notes: list[str]) -> 
     _refuse(named, used & (stops < times), "An episode's stop is before its start", "Correct the times.")
     _refuse(
         named,
-        _lost_times(data, used & np.isnan(times), used & ~np.isnan(times)),
+        _lost_times(data, used & np.isnan(times), used & ~np.isnan(times), notes),
         "An event's time is blank",
         "Fill it in, or delete the row. A row with no time is only for an observer who saw none of the behavior.",
     )
@@ -63,11 +63,15 @@ def read_log(data: Observations, options: BehaviorOptions, notes: list[str]) -> 
     return Log(events.where(kept & (group % 2 == 0)), events.where(kept & (group % 2 == 1)), length, lasting)
 
 
-def _lost_times(data: Observations, blank: Flags, timed: Flags) -> Flags:
-    """A row with no time beside others that have one, unless every record has such a row to announce it."""
+def _lost_times(data: Observations, blank: Flags, timed: Flags, notes: list[str]) -> Flags:
+    """A row with no time beside others that have one, unless every record has just one such row to announce it."""
     record = (2 * data.cell + data.side).clip(0)
-    has_blank, has_events = (np.bincount(record, flags) > 0 for flags in (blank, timed))
-    return np.asarray(blank & has_events[record] & (~has_blank & has_events).any())
+    blanks, has_events = np.bincount(record, blank), np.bincount(record, timed) > 0
+    lost = np.asarray(blank & has_events[record])
+    if lost.any() and (blanks[has_events] == 1).all() and has_events.sum() > 1:
+        notes.append("Every record has one row with no time. It was taken to say that the observer watched.")
+        return np.zeros_like(lost)
+    return lost
 
 
 def _flagged(entries: Ints, like: Flags) -> Flags:

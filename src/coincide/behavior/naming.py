@@ -12,7 +12,7 @@ from coincide.arrays import Ints
 from coincide.behavior.reading import Entries, SetAside
 from coincide.behavior.sources import natural
 from coincide.data.coding import code_names
-from coincide.data.words import key
+from coincide.data.words import ROLE_WORDS, key
 from coincide.errors import Place, Refusal, listed, quoted
 
 NAMED = ("client", "phase", "condition", "observation", "date", "observer", "role", "behavior", "interval")
@@ -83,12 +83,25 @@ def code_entries(entries: Entries, pseudonymize: bool) -> Named:
     if not pseudonymize:
         return Named(entries, codes, names, notes, names)
     hidden = {column: [*pseudonyms(names[column][:-1], column[0].upper()), ""] for column in ("client", "observer")}
+    hidden |= _without_people(names, hidden)
     entries = replace(
         entries,
         files=[f"File {i}" for i, _ in enumerate(entries.files, 1)],
         skipped=[SetAside(f"File {i}", each.reason) for i, each in enumerate(entries.skipped, len(entries.files) + 1)],
     )
     return Named(entries, codes, names | hidden, notes, names)
+
+
+def _without_people(names: dict[str, list[str]], hidden: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Codes also for a client or observer named within another label, as in 'baseline with Tech-P'."""
+    codes = {key(name): code for column in hidden for name, code in zip(names[column], hidden[column], strict=True)}
+    people = [name for name in codes if len(name) > 1 and not name.isdecimal() and name not in ROLE_WORDS]
+    pattern = re.compile(rf"(?<![^\W_])({'|'.join(map(re.escape, sorted(people, key=len)[::-1]))})(?![^\W_])", re.I)
+    return {
+        column: [pattern.sub(lambda found: codes.get(key(found[0]), "?"), name) for name in names[column]]
+        for column in ("behavior", "phase", "condition", "role")
+        if people
+    }
 
 
 def _look_alike(names: Sequence[str]) -> list[list[str]]:
@@ -116,11 +129,18 @@ def ranks(names: Sequence[str]) -> Ints:
 
 
 def _with_defaults(rows: pl.DataFrame, pseudonymize: bool) -> pl.DataFrame:
-    """A condition stands in for a missing phase. BORIS's subject becomes part of the behavior's name."""
+    """A condition stands in for a missing phase. A subject and a code become part of the behavior's name."""
     if "condition" in rows.columns:
         rows = rows.with_columns(phase=pl.coalesce("phase", "condition") if "phase" in rows.columns else "condition")
-    if "subject" in rows.columns and rows["subject"].count():
-        (codes, values), _ = code_names(rows["subject"])
-        subjects = pl.Series([*(pseudonyms(list(values), "S") if pseudonymize else values), None]).gather(codes)
-        rows = rows.with_columns(behavior=pl.coalesce(subjects + ": " + rows["behavior"], "behavior"))
+    for column, prefix in (("subject", "S"), ("code", "V")):
+        if column in rows.columns and rows[column].count():
+            (codes, values), _ = code_names(rows[column])
+            shown = (
+                pseudonyms(list(values), prefix)
+                if pseudonymize and not (column == "code" and only_numbers(list(values)))
+                else values
+            )
+            part = pl.Series([*shown, None], dtype=pl.String).gather(codes)
+            joined = part + ": " + rows["behavior"] if column == "subject" else rows["behavior"] + " = " + part
+            rows = rows.with_columns(behavior=pl.coalesce(joined, "behavior"))
     return rows

@@ -11,9 +11,9 @@ from coincide.arrays import Flags, Ints
 from coincide.behavior.dates import read_dates, without_time
 from coincide.behavior.naming import Named, only_numbers, ranks
 from coincide.behavior.times import refuse_any
+from coincide.behavior.watching import CELL, watching
 from coincide.data.coding import combine
-from coincide.data.words import key
-from coincide.errors import Refusal, counted, listed, quoted
+from coincide.errors import listed
 from coincide.options.behavior import BehaviorOptions, StudyOptions
 
 OCCASION = ("client", "phase", "observation")
@@ -61,7 +61,7 @@ class Observations:
 
 
 def arrange(named: Named, options: BehaviorOptions) -> Observations:
-    """In a log, whoever has any row in an observation watched for all of its behaviors."""
+    """Group the entries into cells, and put the cells in order."""
     codes, is_log, notes = named.codes, "time" in named.entries.rows.columns, list(named.notes)
     occasion, heads = _combined(named, np.zeros(len(codes["client"]), np.int32), *OCCASION)
     record, starts = _combined(named, occasion, "behavior", "observer")
@@ -69,22 +69,19 @@ def arrange(named: Named, options: BehaviorOptions) -> Observations:
         pl.Series(name, codes[name][starts]) for name in ("client", "behavior", "observer")
     )
     _check_records(named, record, starts)
-    scope = ["occasion"] if is_log else ["occasion", "behavior"]
-    watchers = _watchers(named, records, scope, options)
-    used = records.join(watchers, on=[*scope, "observer"], how="semi")
-    cells = _cells(named, used, is_log, options, notes)
-    for side, name in enumerate(("first", "second")):
-        chosen = watchers.filter(side=side).select(*scope, pl.col("entry").alias(name))
-        cells = cells.join(chosen, on=scope, how="left").with_columns(pl.col(name).fill_null(-1))
+    watchers = watching(named, records, is_log, options, notes)
+    first, second = (watchers.filter(side=side).select(*CELL, "entry") for side in (0, 1))
+    cells = first.rename({"entry": "first"}).join(second.rename({"entry": "second"}), on=CELL, how="left")
     cells = (
-        cells.join(_occasions(named, heads, occasion, options, notes), on="occasion")
+        cells.with_columns(pl.col("second").fill_null(-1))
+        .join(_occasions(named, heads, occasion, options, notes), on="occasion")
         .with_columns(rank=pl.lit(pl.Series(ranks(named.names["behavior"]))).gather(pl.col("behavior")))
         .sort("order", "rank")
         .drop("rank")
     )
-    homes = records.join(watchers.drop("entry"), on=[*scope, "observer"], how="left", maintain_order="left").join(
-        cells.select("occasion", "behavior").with_row_index("cell"),
-        on=["occasion", "behavior"],
+    homes = records.join(watchers.drop("entry"), on=[*CELL, "observer"], how="left", maintain_order="left").join(
+        cells.select(CELL).with_row_index("cell"),
+        on=CELL,
         how="left",
         maintain_order="left",
     )
@@ -116,55 +113,6 @@ def _check_records(named: Named, record: Ints, starts: Ints) -> None:
             lambda i: named.place(i, "blank"),
             "Fill it in on every row, also where it is the same as above.",
         )
-
-
-def _watchers(named: Named, records: pl.DataFrame, scope: list[str], options: BehaviorOptions) -> pl.DataFrame:
-    """The one or two observers of each scope: the primary, or else the one who comes first, is on side 0."""
-    watchers = records.unique([*scope, "observer"], keep="first", maintain_order=True).select(
-        *scope, "observer", "entry"
-    )
-    count = pl.len().over(scope)
-    if options.observers and (watchers.select(count.max()).item() > 2 or not isinstance(options, StudyOptions)):
-        wanted = pl.col("observer").is_in(named.chosen("observer", options.observers, "--observers"))
-        if isinstance(options, StudyOptions):
-            wanted |= (count <= 2) | ~wanted.any().over(scope)
-        watchers = watchers.filter(wanted)
-    crowded = watchers.filter(count > 2).group_by(scope, maintain_order=True).agg(pl.first("entry"), "observer")
-    refuse_any(
-        np.ones(crowded.height, bool),
-        "These methods compare two observers, and there are more:",
-        lambda i: named.place(
-            crowded["entry"][i], listed([named.names["observer"][k] for k in crowded["observer"][i]])
-        ),
-        "Name the pair with --observers A,B.",
-    )
-    standing = np.array([{"primary": 0, "": 1}.get(key(role), 2) for role in named.names["role"]])
-    watchers = watchers.with_columns(standing=standing[named.codes["role"][watchers["entry"].to_numpy()]])
-    return watchers.sort("standing", "entry").with_columns(side=pl.int_range(pl.len()).over(scope)).drop("standing")
-
-
-def _cells(named: Named, used: pl.DataFrame, is_log: bool, options: BehaviorOptions, notes: list[str]) -> pl.DataFrame:
-    """The behaviors of each observation. One in which nothing at all was recorded has all of its client's."""
-    occasions = used.select("client", "occasion").unique()
-    stated = used.filter(pl.col("behavior") >= 0).select("client", "occasion", "behavior").unique()
-    silent = occasions.join(stated, on="occasion", how="anti")
-    repertoire = stated.select("client", "behavior").unique()
-    everywhere = is_log and isinstance(options, StudyOptions) and options.absent_is_zero
-    implied = (occasions if everywhere else silent).join(repertoire, on="client", how="left").fill_null(-1)
-    cells = pl.concat([stated, implied]).unique()
-    if options.behavior is not None:
-        [behavior] = named.chosen("behavior", [options.behavior], "--behavior")
-        cells, repertoire = cells.filter(behavior=behavior), repertoire.filter(behavior=behavior)
-        if cells.is_empty():
-            raise Refusal(f"Neither of these observers has a row for {quoted(options.behavior)}.")
-    unlisted = occasions.join(repertoire, on="client").join(cells, on=["occasion", "behavior"], how="anti")
-    if is_log and unlisted.height:
-        notes.append(
-            f"In {counted(unlisted['occasion'].n_unique(), 'observation')}, a behavior that the client has elsewhere "
-            "has no row. Those observations do not count for that behavior. If it was watched for and did not occur, "
-            "give --absent-is-zero, or add a row with the behavior and no time."
-        )
-    return cells.drop("client")
 
 
 def _occasions(named: Named, heads: Ints, occasion: Ints, options: BehaviorOptions, notes: list[str]) -> pl.DataFrame:

@@ -3,19 +3,19 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import compress
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-import polars as pl
-
+from coincide.behavior.importers.grid import word
 from coincide.behavior.importers.recording import Recording
-from coincide.data.words import key
+from coincide.errors import Refusal, listed
 
 CONTEXT = ("client", "phase", "condition", "observation", "date")
 UNSTATED = "(not stated)"
 _ROLE = re.compile(r"(?<![a-z])(?:(prim(?:ary)?)|reli?(?:ability)?|secondary)(?![a-z])", re.IGNORECASE)
 _SESSION = re.compile(r"(session|observation|obs)[-_ #]*\d+", re.IGNORECASE)
-_NOT_CLIENTS = ("primary", "reliability", "secondary", "raw data", "export")
+_NOT_CLIENTS = ("raw data", "export")
 
 
 class Settled(NamedTuple):
@@ -29,10 +29,7 @@ class Settled(NamedTuple):
 def as_one_observation(recordings: list[Recording]) -> Settled:
     """Each file that names no observer is one. Two files are two observers even if they give one name."""
     partial = [name for name in CONTEXT if not all(each.has(name) for each in recordings)]
-    recordings = [
-        replace(each, rows=each.rows.drop(partial, strict=False), facts=_without(each.facts, partial))
-        for each in recordings
-    ]
+    recordings = [_without(each, partial) for each in recordings]
     stems = Counter(PurePosixPath(each.file).stem for each in recordings)
     names = [stem if stems[stem := PurePosixPath(each.file).stem] == 1 else each.file for each in recordings]
     recordings = [
@@ -46,19 +43,23 @@ def as_one_observation(recordings: list[Recording]) -> Settled:
             names = names if names[0] != names[1] else [f"{name} ({i})" for i, name in enumerate(names, 1)]
             recordings = [replace(each, facts=each.facts | {"observer": names[i]}) for i, each in enumerate(recordings)]
             notes.append("Both files name the same observer, so the files' names stand for the observers.")
-        if len(_marks(one)) > 2 and _marks(one).equals(_marks(other)):
+        if _marks(one).total() > 2 and _marks(one) == _marks(other):
             notes.append("The two files hold exactly the same record. Check that one is not a copy of the other.")
     return Settled(*_without_copies(recordings), notes)
 
 
-def as_study(recordings: list[Recording]) -> Settled:
-    """The folders give the client. The video, or else the file's name without its role, gives the observation."""
-    if len(recordings) == 1 and recordings[0].program in ("table", "event log"):
+def as_study(recordings: list[Recording], chosen: bool) -> Settled:
+    """The folders give the client. The video, or else the file's name without its role, gives the observation.
+
+    `chosen` says that the user named the observers.
+    """
+    if len(recordings) == 1 and not recordings[0].is_export:
         return Settled(recordings, [], [])
     settled, by_folder = [], False
     for each in recordings:
-        path, condition = PurePosixPath(each.file), key(str(each.facts.get("condition", "")))
-        folders = [name for name in path.parent.parts if key(name) not in (*_NOT_CLIENTS, condition)]
+        path, condition = PurePosixPath(each.file), word(str(each.facts.get("condition", "")))
+        folders = [name for name in path.parent.parts if word(name) not in (*_NOT_CLIENTS, condition)]
+        folders = [name for name in folders if not _ROLE.fullmatch(name)]
         session = next(filter(_SESSION.fullmatch, folders), None)
         client = "/".join(name for name in folders if name != session)
         name = session or each.video or _ROLE.sub("", path.stem).strip(" _-.")
@@ -73,18 +74,38 @@ def as_study(recordings: list[Recording]) -> Settled:
                 each if has else _with(each, **{names[0]: UNSTATED}) for each, has in zip(settled, stated, strict=True)
             ]
     notes = ["The files name no client, so each folder was taken as one."] * by_folder
-    return Settled(*_without_copies(_roles_apart(settled)), notes)
+    settled, copies = _without_copies(_roles_apart(settled))
+    if not chosen:
+        _check_primaries(settled)
+    return Settled(settled, copies, notes)
+
+
+def _check_primaries(recordings: list[Recording]) -> None:
+    """Two primary records with one session number are more likely two clients than two observers."""
+    found: dict[tuple[str, ...], Recording] = {}
+    for each in recordings:
+        if word(str(each.facts.get("role"))) == "primary" and "observation" in each.facts:
+            other = found.setdefault(_identity(each)[:-1], each)
+            if _identity(other) != _identity(each):
+                raise Refusal(
+                    f"The files {listed([other.file, each.file])} have one session and condition, and both are the "
+                    "primary record. If they are of different clients, give each client a folder. If they are a "
+                    "pair, name the observers with --observers A,B."
+                )
 
 
 def _with(recording: Recording, **defaults: str | float) -> Recording:
     missing = {name: value for name, value in defaults.items() if value and not recording.has(name)}
-    if "observer" in recording.rows.columns:
+    if recording.has("observer") and "observer" not in recording.facts:
         missing.pop("role", None)
     return replace(recording, facts=recording.facts | missing)
 
 
-def _without(facts: dict[str, str | float], names: list[str]) -> dict[str, str | float]:
-    return {name: value for name, value in facts.items() if name not in names}
+def _without(recording: Recording, names: list[str]) -> Recording:
+    facts, content = {name: value for name, value in recording.facts.items() if name not in names}, recording.content
+    return replace(
+        recording, facts=facts, content=content if isinstance(content, list) else content.drop(names, strict=False)
+    )
 
 
 def _role(name: str) -> str:
@@ -94,17 +115,18 @@ def _role(name: str) -> str:
 
 def _identity(recording: Recording) -> tuple[str, ...]:
     names = ("client", "phase", "condition", "observation", "observer")
-    return tuple(key(str(recording.facts.get(name, ""))) for name in names)
+    return tuple(word(str(recording.facts.get(name, ""))) for name in names)
 
 
-def _behaviors(recording: Recording) -> set[str | None]:
-    return set(recording.rows.get_column("behavior", default=pl.Series([None])))
+def _behaviors(recording: Recording) -> set[object]:
+    return set(recording.columns().get("behavior", [None]))
 
 
-def _marks(recording: Recording) -> pl.DataFrame:
-    """What was recorded, in an order that does not depend on the file's format."""
-    marks = recording.rows.drop("row", strict=False)
-    return marks.drop_nulls("time" if recording.has("time") else "value").sort(marks.columns)
+def _marks(recording: Recording) -> Counter[tuple[object, ...]]:
+    """What was recorded, whatever the file's format and order."""
+    columns = {name: values for name, values in sorted(recording.columns().items()) if name != "row"}
+    filled = [value is not None for value in columns["time" if "time" in columns else "value"]]
+    return Counter(compress(zip(*columns.values(), strict=True), filled))
 
 
 def _roles_apart(recordings: list[Recording]) -> list[Recording]:
@@ -125,7 +147,7 @@ def _without_copies(recordings: list[Recording]) -> tuple[list[Recording], list[
     """cometrics saves a session as JSON and again as CSV. The longer one, which lists the behaviors, is kept."""
     kept: dict[tuple[str, ...], list[Recording]] = {}
     copies = set()
-    for each in sorted(recordings, key=lambda each: -each.rows.height):
+    for each in sorted(recordings, key=lambda each: -each.height):
         alike = kept.setdefault(_identity(each), [])
         if "observer" in each.facts and any(_same(each, other) for other in alike):
             copies.add(each)
@@ -135,4 +157,4 @@ def _without_copies(recordings: list[Recording]) -> tuple[list[Recording], list[
 
 
 def _same(one: Recording, other: Recording) -> bool:
-    return one.facts.get("duration") == other.facts.get("duration") and _marks(one).equals(_marks(other))
+    return one.facts.get("duration") == other.facts.get("duration") and _marks(one) == _marks(other)

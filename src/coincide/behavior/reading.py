@@ -4,16 +4,17 @@ import os
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 
 import polars as pl
 
 from coincide.behavior import pairing
 from coincide.behavior.columns import standard_columns, standard_rows
 from coincide.behavior.importers import Unrecognized, read_export
-from coincide.behavior.importers.recording import Recording
+from coincide.behavior.importers.recording import Recording, rows_of
 from coincide.behavior.sources import ENDINGS, Input, inputs, with_progress
+from coincide.behavior.times import clock_notes
 from coincide.behavior.wide import names_intervals, read_wide
+from coincide.data.cells import WORKBOOK_MARKS
 from coincide.data.dataset import Source, Upload
 from coincide.data.files import load
 from coincide.data.sheet import Sheet, read_sheet
@@ -52,10 +53,10 @@ def read_entries(source: Source, options: BehaviorOptions) -> Entries:
     recordings, skipped = [], []
     for each in with_progress(given):
         try:
-            recordings += [replace(found, file=each.name) for found in _read(each, options)]
+            recordings += [replace(found, file=each.name) for found in _read(each, options, len(given) > 1)]
         except Refusal as refusal:
             if each.found and isinstance(refusal, Unrecognized):
-                skipped.append(SetAside(each.name, "not a table of observations or an export that can be read"))
+                skipped.append(SetAside(each.name, refusal.reason))
             elif each.found or len(given) > 1:
                 raise Refusal(f"In {each.name}: {refusal}", refusal.places) from None
             else:
@@ -66,20 +67,28 @@ def read_entries(source: Source, options: BehaviorOptions) -> Entries:
             f"Exports from BORIS, cometrics, DataTracker and Datavyu are read, and plain tables. {STUDY_COLUMNS}"
         )
     _check_one_kind(recordings)
-    settle = pairing.as_one_observation if isinstance(options, IOAOptions) else pairing.as_study
-    recordings, copies, notes = settle(recordings)
+    if isinstance(options, IOAOptions):
+        recordings, copies, notes = pairing.as_one_observation(recordings)
+    else:
+        recordings, copies, notes = pairing.as_study(recordings, chosen=bool(options.observers))
     skipped += [SetAside(file, "holds the same record as another file") for file in copies]
     files = list(dict.fromkeys(each.file for each in recordings))
     formats = list(dict.fromkeys(each.program for each in recordings))
     return Entries(_stacked(recordings, files), files, formats, skipped, _notes(recordings, options) + notes)
 
 
-def _read(given: Input, options: BehaviorOptions) -> list[Recording]:
+class _OtherSheets(Unrecognized):
+    reason = "a workbook in which no sheet was chosen; if it holds observations, name their sheet with --sheet"
+
+
+def _read(given: Input, options: BehaviorOptions, several: bool) -> list[Recording]:
     source = given.source
-    if given.found and PurePosixPath(given.name).suffix.lower() not in ENDINGS:
+    if given.found and not given.name.lower().endswith(ENDINGS):
         raise Unrecognized("")
     if isinstance(source, str | os.PathLike | Upload):
         source = load(source)
+        if options.sheet and several and not source.content.startswith(WORKBOOK_MARKS):
+            options = replace(options, sheet=None)
     elif isinstance(source, list | tuple) or hasattr(source, "dtype"):
         return [_wide(source, options)]
     try:
@@ -87,15 +96,23 @@ def _read(given: Input, options: BehaviorOptions) -> list[Recording]:
             return exported
     except Refusal as refusal:
         if given.found and "--sheet" in str(refusal):  # a workbook of charts or notes beside the data
-            raise Unrecognized(str(refusal)) from None
+            raise _OtherSheets(str(refusal)) from None
         raise
     sheet = _sheet(source, options, given.found)
     if columns := standard_columns(sheet):
+        if "time" in columns and "duration" not in columns:
+            _check_clock(sheet.columns[columns["time"]], options)
         rows, notes = standard_rows(sheet, columns)
         return [Recording("event log" if "time" in columns else "table", rows, notes=notes)]
     if given.found and not names_intervals(sheet):
         raise Unrecognized("")
     return [_wide(sheet, options)]
+
+
+def _check_clock(times: pl.Series, options: BehaviorOptions) -> None:
+    """Times taken for 60 times their size would miss the window, and no length is there to expose them."""
+    if options.duration is None and 0 < float(options.window or 0) < 60 and (doubt := clock_notes(times)):
+        raise Refusal(f"{doubt[0]} If it did not, give the length of the observation with --duration.")
 
 
 def _sheet(source: Source, options: BehaviorOptions, found: bool) -> Sheet:
@@ -127,9 +144,9 @@ def _check_one_kind(recordings: list[Recording]) -> None:
 def _stacked(recordings: list[Recording], files: list[str]) -> pl.DataFrame:
     """The facts are spread over the rows once, for all files together."""
     number = {file: i for i, file in enumerate(files)}
-    rows = pl.concat([each.rows for each in recordings], how="diagonal", rechunk=True)
+    rows = rows_of(recordings)
     facts = pl.DataFrame([each.facts | {"file": number[each.file]} for each in recordings], infer_schema_length=None)
-    owner = pl.int_range(len(recordings), eager=True).to_numpy().repeat([each.rows.height for each in recordings])
+    owner = pl.int_range(len(recordings), eager=True).to_numpy().repeat([each.height for each in recordings])
     return rows.with_columns(
         rows[fact.name].fill_null(fact.gather(owner)) if fact.name in rows.columns else fact.gather(owner)
         for fact in facts
@@ -138,7 +155,7 @@ def _stacked(recordings: list[Recording], files: list[str]) -> pl.DataFrame:
 
 def _notes(recordings: list[Recording], options: BehaviorOptions) -> list[str]:
     """Each note once. Those on a plain table may quote its cells; an importer's never do."""
-    plain = [each for each in recordings if each.program in ("table", "event log") and each.notes]
+    plain = [each for each in recordings if not each.is_export and each.notes]
     withheld = set(plain if options.pseudonymize else [])
     files = Counter(note for each in recordings if each not in withheld for note in each.notes)
     notes = [note + (f" ({counted(n, 'record')})" if len(recordings) > 1 else "") for note, n in files.items()]

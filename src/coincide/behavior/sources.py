@@ -37,10 +37,12 @@ def inputs(source: Source) -> list[Input]:
     shared = len(
         list(takewhile(lambda names: len(set(names)) == 1, zip(*(p.parent.parts for p in paths), strict=False)))
     )
+    if all(isinstance(each, Upload) and "/" in each.name for each in sources):
+        return _uploaded_folders(sources)
     found: list[Input] = []
     for number, each in enumerate(sources, 1):
         if isinstance(each, Upload):
-            found.append(Input(each.name, each, found=len(sources) > 2 and "/" in each.name))
+            found.append(Input(each.name, each, found="/" in each.name))
         elif not isinstance(each, str | os.PathLike):
             found.append(Input(f"table {number}" if len(sources) > 1 else "", each))
         else:
@@ -59,20 +61,39 @@ def _is_source(item: Any) -> bool:
     return isinstance(item, str | os.PathLike | Upload | dict) or len(getattr(item, "shape", ())) == 2
 
 
+def _uploaded_folders(files: Sequence[Any]) -> list[Input]:
+    """A browser starts each name with the chosen folder's own, which says as little here as it does on disk."""
+    tops = {file.name.partition("/")[0] for file in files}
+    found = [
+        Input(file.name.partition("/")[2] if len(tops) == 1 else file.name, file, True)
+        for file in files
+        if not any(map(_is_hidden, file.name.split("/")[1:]))
+    ]
+    return _in_order(found, min(tops))
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "~", "__MACOSX"))
+
+
+def _in_order(found: list[Input], folder: str) -> list[Input]:
+    if not found:
+        raise Refusal(f"The folder {quoted(folder)} is empty.")
+    return sorted(found, key=lambda each: natural(each.name))
+
+
 def _folder(folder: Path, prefix: PurePosixPath) -> list[Input]:
     def unreadable(error: OSError) -> None:
         raise Refusal(f"Cannot open the folder {error.filename}: {error.strerror}.")
 
     found: list[Input] = []
     for parent, folders, files in os.walk(folder, onerror=unreadable):
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        folders[:] = [name for name in folders if not _is_hidden(name)]
         within = prefix / Path(parent).relative_to(folder).as_posix()
-        found += [Input(str(within / name), Path(parent, name), True) for name in files if name[0] not in ".~"]
+        found += [Input(str(within / name), Path(parent, name), True) for name in files if not _is_hidden(name)]
         if len(found) > MOST_FILES:
             raise Refusal(f"The folder holds over {MOST_FILES:,} files, which is the limit. Choose one inside it.")
-    if not found:
-        raise Refusal(f"The folder {quoted(folder.name)} is empty.")
-    return sorted(found, key=lambda each: natural(each.name))
+    return _in_order(found, folder.name)
 
 
 def with_progress(files: Sequence[Input]) -> Iterable[Input]:

@@ -23,6 +23,8 @@ _TIME = re.compile(r"(?:(?:(\d+):(?=[0-5]?\d:))?(\d+):(?=[0-5]\d(?!\d)))?(\d+[.,
 
 def seconds(text: str) -> float | None:
     """The seconds in '90', '90 s', '1:30' or '0:01:30.5', or None if the text is no such time."""
+    if text.isascii() and text.replace(".", "", 1).isdigit():
+        return float(text)
     found = _TIME.fullmatch(text.strip().lower()) if text.isascii() else None
     if not found or re.match(r"[1-9]\d{0,2},\d{3}(?!\d)", found[0]):  # '1,200' may be 1.2 or 1200
         return None
@@ -102,8 +104,11 @@ class BehaviorOptions(Options):
             )
 
     def for_table(self) -> Self:
-        """Without the options that pick from the source, since a result's `table()` holds only what was picked."""
-        picking = ("observers", "sheet", "id", "no_id", "no_header")
+        """The options that read a result's `table()`, which holds only what was picked from the source.
+
+        `sheet` stays: a frame ignores it, and it keeps a report from being saved over the workbook that was read.
+        """
+        picking = ("observers", "id", "no_id", "no_header", *["behavior"] * self.pseudonymize)
         return type(self)(**{name: value for name, value in vars(self).items() if name not in picking})
 
 
@@ -144,11 +149,11 @@ class StudyOptions(BehaviorOptions):
         "Your minimum",
         "Also check each phase's mean against a minimum of your own: a percentage, or a kappa for time-unit-kappa.",
     )
-    absent_is_zero: bool = option(
+    listed_only: bool = option(
         kinds.FLAG,
         "reading",
-        "Unlisted behaviors did not occur",
-        "Logs: each of a client's behaviors was watched for in every observation, even where it has no row.",
+        "Only listed behaviors were watched for",
+        "Logs: an observer with no row for a behavior was not watching for it. Otherwise they saw none of it.",
         default=False,
     )
     dates: Literal["day-first", "month-first"] | None = option(
@@ -159,3 +164,7 @@ class StudyOptions(BehaviorOptions):
         super().__post_init__()
         if self.minimum is not None and (self.minimum <= 1) != (self.method == "time-unit-kappa"):
             raise Refusal("--minimum is a percentage such as 80; for time-unit-kappa it is a kappa such as 0.6.")
+
+    def for_table(self) -> Self:
+        """A result's table has a row for every behavior that an observer watched for."""
+        return replace(super().for_table(), listed_only=True)

@@ -4,8 +4,9 @@ import json
 import re
 
 from coincide.behavior.importers import boris, cometrics, datatracker, datavyu
+from coincide.behavior.importers.grid import read_rows
 from coincide.behavior.importers.recording import Recording
-from coincide.data.cells import WORKBOOK_MARKS, read_cells
+from coincide.data.cells import WORKBOOK_MARKS
 from coincide.data.dataset import Upload
 from coincide.data.files import decode
 from coincide.errors import Refusal
@@ -15,7 +16,9 @@ _MARKS = re.compile(rb"observation id|media file path|session time|ordinal", re.
 
 
 class Unrecognized(Refusal):
-    """The file holds no observations. In a folder it is listed and passed over."""
+    """The file holds no observations. In a folder it is listed with the `reason`, and passed over."""
+
+    reason = "not a table of observations or an export that can be read"
 
 
 def read_export(file: Upload, sheet: str | None) -> list[Recording]:
@@ -25,8 +28,8 @@ def read_export(file: Upload, sheet: str | None) -> list[Recording]:
         return _from_json(decode(file.content))
     if not file.content.startswith(WORKBOOK_MARKS) and (head.startswith(b"PAR1") or not _MARKS.search(head)):
         return []
-    cells = read_cells(file, sheet)
-    return boris.from_cells(cells) or cometrics.from_cells(cells) or datavyu.from_cells(cells)
+    rows = read_rows(file, sheet)
+    return boris.from_rows(rows) or cometrics.from_rows(rows) or datavyu.from_rows(rows)
 
 
 def _from_json(text: str) -> list[Recording]:

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from pathlib import PureWindowsPath
 
 from coincide.behavior.columns import meaning
-from coincide.behavior.importers.recording import Event, Grid, Recording, time_in
-from coincide.data.cells import Cells
-from coincide.data.words import key
+from coincide.behavior.importers.grid import Grid, word
+from coincide.behavior.importers.recording import Event, Recording, time_in
 from coincide.errors import Refusal, quoted
 
 VARIABLES = ("observer", "role", "client", "phase", "condition", "observation")
@@ -15,28 +14,28 @@ MODIFIERS = "BORIS modifiers were not compared: events agree if they have the sa
 SHIFTED = "A BORIS observation has a time offset, so the length of its media was not taken as its length."
 
 
-def from_cells(cells: Cells) -> list[Recording]:
+def from_rows(rows: list[list[str]]) -> list[Recording]:
     """A record per observation id, which stands for the observer unless an independent variable names one."""
-    grid = Grid.under(cells, ["subject"], ["behavior"], ["time", "start (s)"], ["status", "behavior type"])
+    grid = Grid.under(rows, ["subject"], ["behavior"], ["time", "start (s)"], ["status", "behavior type"])
     if grid is None:
         return []
     # BORIS writes three decimals and never separates thousands, so a comma can only be a decimal mark.
     starts, stops = grid.times("start (s)", "time", decimal_comma=True), grid.times("stop (s)", decimal_comma=True)
-    subjects = [None if key(name) in ("", "no focal subject") else name for name in grid.column("subject")]
+    subjects = [None if word(name) in ("", "no focal subject") else name for name in grid.column("subject")]
     events = list(map(Event, grid.column("behavior"), starts, stops, grid.numbers, subjects))
-    kinds = [key(kind) for kind in grid.column("status", "behavior type")]
+    kinds = list(map(word, grid.column("status", "behavior type")))
     columns = [grid.column(name) for name in grid.header if name.startswith("modifier")]
-    modifiers = ["".join(column[i] for column in columns) for i in range(len(events))]
+    modifiers = list(map("".join, zip(*columns, strict=True))) or [""] * len(events)
     members: dict[str, list[int]] = {}
     for i, name in enumerate(grid.column("observation id")):
         members.setdefault(name, []).append(i)
     return [
         _recording(
-            _episodes([(events[i], kinds[i], modifiers[i]) for i in rows]),
-            grid.above | (dict(zip(grid.header, grid.body[rows[0]], strict=True)) if rows else {}),
+            _episodes([(events[i], kinds[i], modifiers[i]) for i in own]),
+            grid.above | (dict(zip(grid.header, map(str.strip, grid.body[own[0]]), strict=False)) if own else {}),
             [MODIFIERS] if any(modifiers) else [],
         )
-        for rows in list(members.values()) or [[]]
+        for own in list(members.values()) or [[]]
     ]
 
 
@@ -53,7 +52,7 @@ def _episodes(marks: list[tuple[Event, str, str]]) -> list[Event]:
         elif kind == "stop" and started:
             events.append(started.pop(0)._replace(stop=event.time))
         elif kind in ("point", "state"):
-            events.append(event._replace(stop=None) if kind == "point" else event)
+            events.append(event._replace(stop=None) if kind == "point" and event.stop is not None else event)
         else:
             what = "a STOP with no START" if kind == "stop" else f"{quoted(kind)}, not START, STOP, STATE or POINT"
             raise Refusal(f"Row {event.row} has {what}. Correct the observation in BORIS and export it again.")

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from coincide.behavior.importers.recording import Event, Grid, Recording, required_time, time_in
-from coincide.data.cells import Cells
-from coincide.data.words import key
+from coincide.behavior.importers.grid import Grid, word
+from coincide.behavior.importers.recording import Event, Recording, required_time, time_in
 
 
 def from_json(session: dict[str, Any]) -> list[Recording]:
@@ -18,14 +17,14 @@ def from_json(session: dict[str, Any]) -> list[Recording]:
         [required_time(span[0], "An event") for span in spans],
         [time_in(span[1], "An event") for span in spans],
     )
-    events = [Event(binding[1]) for kind in ("Frequency", "Duration") for binding in keys.get(kind, [])]
-    events += map(Event, [event[0] for event in history], starts, stops)
-    return [_recording(events, {key(name): value for name, value in session.items()})]
+    listed = [Event(str.strip(binding[1])) for kind in ("Frequency", "Duration") for binding in keys.get(kind, [])]
+    events = [*listed, *map(Event, [str.strip(event[0]) for event in history], starts, stops)]
+    return [_recording(events, {word(name): value for name, value in session.items()}, lists=bool(listed))]
 
 
-def from_cells(cells: Cells) -> list[Recording]:
+def from_rows(rows: list[list[str]]) -> list[Recording]:
     """The session's fields stand above the events."""
-    grid = Grid.under(cells, ["tag"], ["onset", "time onset"], ["offset", "time offset"])
+    grid = Grid.under(rows, ["tag"], ["onset", "time onset"], ["offset", "time offset"])
     if grid is None or "session time" not in grid.above:
         return []
     starts = map(required_time, grid.column("onset", "time onset"), (f"Row {row}" for row in grid.numbers))
@@ -33,7 +32,7 @@ def from_cells(cells: Cells) -> list[Recording]:
     return [_recording(list(map(Event, grid.column("tag"), starts, stops, grid.numbers)), grid.above)]
 
 
-def _recording(events: list[Event], fields: Mapping[str, Any]) -> Recording:
+def _recording(events: list[Event], fields: Mapping[str, Any], lists: bool = False) -> Recording:
     return Recording.of(
         "cometrics",
         events,
@@ -43,4 +42,5 @@ def _recording(events: list[Event], fields: Mapping[str, Any]) -> Recording:
         observation=fields.get("session number"),
         date=fields.get("session date"),
         duration=time_in(fields.get("session time"), "Session Time"),
+        lists=lists,
     )

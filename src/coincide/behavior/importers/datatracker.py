@@ -15,9 +15,8 @@ def from_json(session: dict[str, Any]) -> list[Recording]:
         return []
     settings, keys = session["SessionSettings"], session.get("Keyset") or {}
     length = round(required_time(session["TimerMain"], "TimerMain"), 3)
-    events = [
-        Event(each["KeyDescription"]) for kind in ("FrequencyKeys", "DurationKeys") for each in keys.get(kind, [])
-    ]
+    listed = [each["KeyDescription"] for kind in ("FrequencyKeys", "DurationKeys") for each in keys.get(kind, [])]
+    events = [Event(str.strip(name)) for name in listed]
     events += [Event(name, time) for name, found in _presses(session["FrequencyKeyPresses"]).items() for time in found]
     toggles = _presses(session["DurationKeyPresses"])
     for name, found in toggles.items():
@@ -33,6 +32,7 @@ def from_json(session: dict[str, Any]) -> list[Recording]:
             observation=label_text(settings["Session"]),
             date=session.get("SessionStart"),
             duration=length,
+            lists=bool(listed),
         )
     ]
 
@@ -42,5 +42,5 @@ def _presses(presses: list[dict[str, Any]]) -> dict[str, list[float]]:
     found: dict[str, list[float]] = {}
     for press in presses:
         time = required_time(press["TimeIntoSession"], "A key press")
-        found.setdefault(press["KeyDescription"], []).append(round(time, 3))
+        found.setdefault(str.strip(press["KeyDescription"]), []).append(round(time, 3))
     return {name: sorted(times) for name, times in found.items()}

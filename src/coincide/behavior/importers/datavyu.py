@@ -2,34 +2,56 @@
 
 import re
 
-from coincide.behavior.importers.recording import Event, Grid, Recording
-from coincide.data.cells import Cells
-from coincide.data.words import key
+from coincide.behavior.columns import meaning
+from coincide.behavior.importers.grid import Grid, word
+from coincide.behavior.importers.recording import Event, Recording
+from coincide.data.words import words
 from coincide.errors import Refusal, quoted
 
 FIXED = ("file", "column", "ordinal", "onset", "offset")
+CODES = "Each value of a Datavyu code is compared as a behavior of its own."
+NOT_CODES = "Datavyu columns headed like a person, a date, a time or a comment were not read as codes."
 _RELIABILITY = re.compile(r"^rel(iability)?[_. ]|[_. ]rel(iability)?$", re.IGNORECASE)
+_ABOUT = {"note", "comment", "remark", "transcript", "name", "id", "subj", "date", "bdate", "tdate", "dob", "unnamed"}
 
 
-def from_cells(cells: Cells) -> list[Recording]:
+def from_rows(rows: list[list[str]]) -> list[Recording]:
     """A column is a behavior, and so is each value of its codes. `rel_x` or `x_rel` is a second observer of `x`."""
-    grid = Grid.under(cells, *([name] for name in FIXED))
+    grid = Grid.under(rows, *([name] for name in FIXED))
     if grid is None:
         return []
-    codes = [(i, name) for i, name in enumerate(grid.header) if name and name not in FIXED]
-    records: dict[tuple[str, bool], list[Event]] = {}
-    for number, row, file, column, onset, offset in zip(
-        grid.numbers, grid.body, *map(grid.column, ("file", "column", "onset", "offset")), strict=True
+    others = {name: grid.column(name) for name in grid.header if name and name not in FIXED}
+    codes = {name: values for name, values in others.items() if _is_code(name) and any(values)}
+    notes = [CODES] * bool(codes) + [NOT_CODES] * (not all(map(_is_code, others)))
+    files: dict[str, tuple[list[Event], list[Event]]] = {}
+    for i, (number, file, column, onset, offset) in enumerate(
+        zip(grid.numbers, *map(grid.column, ("file", "column", "onset", "offset")), strict=True)
     ):
         behavior = _RELIABILITY.sub("", column)
-        names = [behavior, *(f"{behavior}: {code} = {key(row[i]).removesuffix('.0')}" for i, code in codes if row[i])]
-        start, stop = _seconds(onset, number), _seconds(offset, number)
-        events = records.setdefault((file, behavior != column), [])
-        events += [Event(name, start, stop or None, number) for name in names]  # an offset never set is 0
-    return [
-        Recording.of("Datavyu", events, video=file, observer=file + " rel" * second, role="Reliability" * second)
-        for (file, second), events in records.items()
-    ]
+        event = Event(behavior, _seconds(onset, number), _seconds(offset, number) or None, number)  # 0 is never set
+        coded = ((name, word(values[i]).removesuffix(".0")) for name, values in codes.items() if values[i])
+        files.setdefault(file, ([], []))[behavior != column].extend(
+            [event, *(event._replace(behavior=f"{behavior}: {name}", code=value) for name, value in coded)]
+        )
+    return [each for file, sides in files.items() for each in _recordings(file, *sides, notes)]
+
+
+def _is_code(header: str) -> bool:
+    return meaning(header) in (None, "behavior", "value", "interval") and not _ABOUT.intersection(words(header))
+
+
+def _recordings(file: str, first: list[Event], second: list[Event], notes: list[str]) -> list[Recording]:
+    """The second observer watched only for the columns that have a reliability column, and for all of their codes."""
+    own = Recording.of("Datavyu", first, notes, file, observer=file)
+    if not second:
+        return [own]
+    columns = {event.row: event.behavior for event in reversed(first + second)}  # a cell comes before its codes
+    shared = {columns[event.row] for event in second}
+    watched = dict.fromkeys(Event(each.behavior, code=each.code) for each in first if columns[each.row] in shared)
+    other = Recording.of(
+        "Datavyu", [*watched, *second], notes, file, observer=f"{file} rel", role="Reliability", lists=True
+    )
+    return [own, other] if first else [other]
 
 
 def _seconds(text: str, row: int) -> float:
