@@ -232,3 +232,11 @@ def test_an_undefined_group_keeps_its_gaps_and_its_data(table, formats):
     missing = table(report.describe(results, report=True), "Missing ratings")
     assert sorted(missing.rows) == [["apart", 2, 2, 2, 0.5], ["paired", 2, 4, 0, 0.0]]
     assert "\nlone\napart\n" in formats(results)["xlsx"]
+
+
+def test_charts_and_paragraphs_name_their_group_and_count_their_clusters():
+    ratings, clients = [["a", "b"], ["b", "b"], ["a", "a"], ["b", "a"]], ["C1", "C1", "C2", "C2"]
+    results = coincide.alpha(ratings, by=clients)
+    assert [chart["title"][:3] for chart in results.plot("ratings").to_dict()["vconcat"]] == ["C1:", "C2:"]
+    assert results[1].paragraph().startswith("This result is for C2 alone.")
+    assert "in 2 clusters" in coincide.alpha(ratings, cluster=clients).paragraph()

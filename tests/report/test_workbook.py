@@ -62,9 +62,7 @@ def results(worked):
 def recalculated(results, tmp_path_factory):
     """Every workbook after LibreOffice has worked it out. Saving through openpyxl drops the stored values."""
     if not shutil.which("soffice"):
-        (pytest.fail if os.environ.get("COINCIDE_REQUIRE_ALL") else pytest.skip)(
-            "LibreOffice is not installed"
-        )
+        (pytest.fail if os.environ.get("COINCIDE_REQUIRE_ALL") else pytest.skip)("LibreOffice is not installed")
     folder = tmp_path_factory.mktemp("workbooks")
     for name, result in results.items():
         book = openpyxl.load_workbook(content(result))

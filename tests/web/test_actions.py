@@ -151,3 +151,11 @@ def test_a_large_table_is_shown_in_part_and_read_whole():
     reply = ask("read", text="Unit,O1,O2\n" + "".join(f"{i},A,{'AB'[i % 2]}\n" for i in range(70_000)))
     assert (reply["table"]["whole"], len(reply["table"]["rows"])) == (False, 50)
     assert "70,000" in reply["html"]
+
+
+def test_a_sheet_edited_on_the_page_runs_under_its_plan_and_says_so():
+    options = {"categories": "A,B,C", "sheet": "March"}
+    frozen = ask("freeze", options=options, plan=filled_plan("ac1"))["record"]
+    reply = ask("run", record=frozen, options=options, text=RATINGS, edited="probes.xlsx")
+    assert "0.5328" in reply["html"]
+    assert Record.from_bytes(reply["record"]).state.run.files[0].name == "probes.xlsx (edited on the page)"

@@ -7,6 +7,10 @@ from coincide.record import Record
 RATINGS = example("ac1-ratings.csv")
 
 
+def asks_before_leaving(page):
+    return page.evaluate("!dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+
+
 @pytest.fixture
 def frozen(page):
     page.goto("/worksheet/ac1")
@@ -89,6 +93,7 @@ def test_a_remedy_under_a_frozen_plan_is_an_amendment_and_new_data_need_a_reason
     expect(field(page, "Categories")).to_be_disabled()
     press(page, "Calculate")
     press(page, "Replace the data")
+    assert asks_before_leaving(page)
     field(page, "Paste your table").fill(RATINGS)
     press(page, "Calculate")
     expect(page.locator("#problem")).to_contain_text("“Reason for replacing the data”")
@@ -98,3 +103,4 @@ def test_a_remedy_under_a_frozen_plan_is_an_amendment_and_new_data_need_a_reason
     record = Record.from_bytes(downloaded(page, "Download the record"))
     assert [link["kind"] for link in record.links] == ["freeze", "amendment", "run", "run"]
     assert list(record.plan.changes_from(record.trail[0][1].plan)) == [("analysis", "incomplete", None, True)]
+    assert not asks_before_leaving(page)

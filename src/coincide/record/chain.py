@@ -139,6 +139,10 @@ def decode(content: bytes | str) -> dict[str, Any]:
         raise Damaged("its list of entries is missing or broken")
     if too_deep(file) or len(links) > MOST_ENTRIES:
         raise Damaged(f"it is nested over {MOST_LEVELS} deep, or has over {MOST_ENTRIES:,} entries")
+    try:
+        msgspec.json.encode(file)
+    except UnicodeEncodeError:
+        raise Damaged("it holds text that is not Unicode") from None
     return file
 
 

@@ -125,6 +125,8 @@ class _Draft:
                 found[option.name] = msgspec.json.decode(msgspec.json.encode(value))
             except Refusal as refusal:
                 self.fault(f"analysis.{option.name}", in_plan_words(str(refusal)))
+            except UnicodeEncodeError:
+                self.fault(f"analysis.{option.name}", "holds text that is not Unicode.")
         for option in offered:
             needed = option.name in NO_DEFAULT and (option.name, found.get("model")) != ("agreement", "one-way")
             if needed and _blank(given.get(option.name)):

@@ -196,7 +196,7 @@ class Groups:
     def _details(self) -> list[Section]:
         lowest = sorted(self.sheets, key=lambda sheet: sheet.result.estimate)[: self._most_detailed()]
         return [
-            Section(f"{sheet.result.group}: {section.title[0].lower()}{section.title[1:]}", _trimmed(section.blocks))
+            _of_group(sheet.result.group or "", section)
             for sheet in self.sheets
             if sheet in lowest
             for section in outline(sheet).sections
@@ -237,6 +237,8 @@ def _sizes(data: Any) -> tuple[int, int]:
     return int(profiles.frequency @ profiles.size), int(profiles.size.max(initial=0))
 
 
-def _trimmed(blocks: Sequence[Block]) -> list[Block]:
-    """Without the chart of a group's own estimate, which the first chart already shows."""
-    return [block for block in blocks if not (isinstance(block, Chart) and block.name == "estimate")]
+def _of_group(group: str, section: Section) -> Section:
+    """Headed and captioned by its group, and without its estimate's chart, as the first chart already shows that."""
+    kept = (each for each in section.blocks if not (isinstance(each, Chart) and each.name == "estimate"))
+    blocks = [replace(each, caption=f"{group}: {each.caption}") if isinstance(each, Chart) else each for each in kept]
+    return Section(f"{group}: {section.title[0].lower()}{section.title[1:]}", blocks)

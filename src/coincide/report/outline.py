@@ -193,6 +193,8 @@ def paragraph(sheet: Worksheet[Any]) -> str:
     result, digits = sheet.result, sheet.options.digits
     who = counted(result.n_observers, sheet.observer) if result.n_observers else f"unidentified {sheet.observer}s"
     reasons = dict.fromkeys(each.reason for each in sheet.working.excluded(1000)) if result.n_excluded else {}
+    clusters = result.data.clusters
+    within = f", in {counted(len(clusters.names), 'cluster')} ({clusters.column})" if clusters else ""
     compared = [
         f"For comparison, {view.coefficient}"
         + (f" on the {view.n_units:,} complete cases" if view.coefficient == result.coefficient else "")
@@ -201,8 +203,9 @@ def paragraph(sheet: Worksheet[Any]) -> str:
     ]
     return wording.joined(
         f"{result.label}." if result.label else "",
+        "" if result.group is None else f"This result is for {result.group} alone.",
         f"The data were {counted(sheet.n_read(), sheet.rating)} of {counted(len(result.data.units), sheet.unit)} "
-        f"by {who} ({wording.between(*sheet.per_unit())} per {sheet.unit}).",
+        f"by {who} ({wording.between(*sheet.per_unit())} per {sheet.unit}){within}.",
         methods(sheet),
         wording.excluded(result.n_excluded, sheet.unit, "; ".join(reasons)),
         f"With N = {counted(result.n_units, sheet.unit)}, {result.coefficient} was "

@@ -69,8 +69,10 @@ WORKSHEETS = {
         BEHAVIOR,
         Example("study.csv", {"method": "mean-count", "bin": "10", "checklist": True}),
         ("client", "behavior", "phase", "observation", "observer", "interval", "value"),
-        "Give all the sessions' files at once; or one table with the columns client, behavior, phase, observation "
-        "and observer, and then either interval and value, or time, stop and duration.",
+        "Give all the sessions' files at once. Files that do not state their session and observer pair by name, as "
+        "“March 3 primary” and “March 3 reliability” do; give each client a folder. Or give one table with the "
+        "columns client, behavior, phase, observation and observer, and then either interval and value, or time, "
+        "stop and duration.",
     ),
     "sample-size": Worksheet(
         "Sample size",

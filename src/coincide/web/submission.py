@@ -7,10 +7,12 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+import xlsxwriter
 from python_calamine import CalamineError, CalamineWorkbook
+from xlsxwriter.exceptions import XlsxWriterException
 
 from coincide.api import COMMANDS, Command
-from coincide.data.cells import WORKBOOK_MARKS
+from coincide.data.cells import WORKBOOK_MARKS, read_cells
 from coincide.data.dataset import Source, Upload
 from coincide.errors import Refusal, quoted
 from coincide.options.base import declared
@@ -32,11 +34,15 @@ class File(msgspec.Struct):
 
 
 class Submission(msgspec.Struct, forbid_unknown_fields=True):
-    """Everything that one action needs, since the server remembers nothing. `fields` are those of a record's form."""
+    """Everything that one action needs, since the server remembers nothing. `fields` are those of a record's form.
+
+    `edited` names the file that `text` came from, once a cell of it has been changed on the page.
+    """
 
     command: str = ""
     options: dict[str, str | bool] = {}
     text: str = ""
+    edited: str = ""
     files: list[File] = []
     matrix: File | None = None
     plan: dict[str, str | bool] = {}
@@ -62,9 +68,11 @@ class Submission(msgspec.Struct, forbid_unknown_fields=True):
         """The files, or else the pasted text, if they are within the limits."""
         found = [file.upload() for file in self.files]
         if not found and self.text.strip():
-            found = [Upload(PASTED, self.text.encode("utf-8-sig"))]
+            name = f"{self.edited} (edited on the page)" if self.edited else PASTED
+            found = [Upload(name, self.text.encode("utf-8-sig"))]
         _check_sizes(found)
-        return found
+        sheet = str(self.options.get("sheet") or "").strip()
+        return [_as_workbook(found[0], sheet)] if found and self.edited and sheet and not self.files else found
 
     def sheet_names(self) -> list[str]:
         """The sheets, if the data are one workbook."""
@@ -112,6 +120,20 @@ def check_options(entry: Command, given: Mapping[str, Any]) -> None:
             raise Refusal(f"{option.flag} must be one of {', '.join(kind.choices)}, or an uploaded matrix.")
         if name == "resamples" and option.read(value) > limits.MOST_RESAMPLES:
             raise Refusal(f"The page draws at most {limits.MOST_RESAMPLES:,} resamples. Give fewer --resamples.")
+
+
+def _as_workbook(table: Upload, sheet: str) -> Upload:
+    """An edited sheet travels as text, and goes back into a workbook for a frozen plan that names it."""
+    content = io.BytesIO()
+    with contextlib.suppress(XlsxWriterException):
+        with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+            cells = book.add_worksheet(sheet)
+            for column, texts in enumerate(read_cells(table).columns):
+                for row, text in enumerate(texts):
+                    if text:
+                        cells.write_string(row, column, text)
+        return Upload(table.name, content.getvalue())
+    return table
 
 
 def _check_sizes(files: list[Upload]) -> None:

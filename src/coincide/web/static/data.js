@@ -13,9 +13,14 @@ export class DataEntry {
   // `state` holds `text` and `files`; files, if any, are the data. `onChange` hears how they changed.
   constructor(state, onChange, onFailure) {
     Object.assign(this, { state, onChange, onFailure, text: byId("text"), picker: byId("files") });
-    this.grid = new Grid(byId("grid"), (text) => this.#set({ text, files: [] }, "cell"));
+    this.grid = new Grid(byId("grid"), (text) =>
+      this.#set({ text, files: [], edited: state.files[0]?.name ?? state.edited }, "cell"),
+    );
     this.text.value = state.text;
-    this.text.addEventListener("input", () => this.#set({ text: this.text.value }, "text"));
+    this.text.addEventListener("input", ({ inputType }) => {
+      const isNew = inputType === "insertFromPaste" || !this.text.value.trim();
+      this.#set({ text: this.text.value, edited: isNew ? "" : state.edited }, "text");
+    });
     for (const picker of [this.picker, byId("folder")].filter(Boolean)) {
       picker.addEventListener("change", async () => {
         await this.#take([...picker.files]);

@@ -2,7 +2,7 @@
 
 import { setValues, valuesOf } from "./controls.js";
 import { ask, onDrop, problemOf } from "./server.js";
-import { load, save } from "./store.js";
+import { go, isUndownloaded, load, save } from "./store.js";
 
 const byId = (id) => document.getElementById(id);
 const [form, picker, onward] = ["opening", "record-file", "continue"].map(byId);
@@ -43,13 +43,11 @@ async function take([file]) {
 
 onward.addEventListener("click", () => {
   const address = `/worksheet/${command}/record`;
-  const open = load(address);
-  const isUnsaved = open?.record && open.downloaded !== open.fingerprint;
-  if (isUnsaved && !confirm("The record that you opened before has changes that were not downloaded. Replace it?"))
-    return;
+  const question = "The record that you opened before has changes that were not downloaded. Replace it?";
+  if (isUndownloaded(load(address)) && !confirm(question)) return;
   sessionStorage.removeItem("/record");
-  if (save(address, { record: state.record, downloaded: JSON.parse(state.record).fingerprint }))
-    location.assign(address);
+  const { fingerprint } = JSON.parse(state.record);
+  if (save(address, { record: state.record, fingerprint, downloaded: fingerprint })) go(address);
   else tell(problemOf("This record is too large for the browser to hold. Use the command line for it.").html);
 });
 

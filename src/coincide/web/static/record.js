@@ -6,6 +6,7 @@ import { lockPlan, planValues, showFaults, showPlan } from "./plan.js";
 import { clearResult, showResult } from "./result.js";
 import { ask, download, whileBusy } from "./server.js";
 import { command, form, keep, phase, state, submission } from "./state.js";
+import { isUndownloaded } from "./store.js";
 
 const byId = (id) => document.getElementById(id);
 const on = (id, act) => byId(id)?.addEventListener("click", ({ target }) => whileBusy(target, act));
@@ -29,7 +30,7 @@ export function showPhase() {
   lockOptions(locked);
   lockPlan(locked);
   byId("rerun").hidden = !(state.hasRun && ["frozen", "replacing"].includes(now));
-  byId("undownloaded").hidden = state.downloaded === state.fingerprint;
+  byId("undownloaded").hidden = !isUndownloaded(state);
   for (const [step, each] of Object.entries(forms())) setValues(state.fields[step] ?? {}, each);
 }
 
@@ -109,11 +110,7 @@ on("verify", async () => {
 });
 
 on("close-record", () => {
-  if (
-    state.downloaded !== state.fingerprint &&
-    !confirm("This version of the record was not downloaded. Close it anyway?")
-  )
-    return;
+  if (isUndownloaded(state) && !confirm("This version of the record was not downloaded. Close it anyway?")) return;
   keep({
     record: "",
     fingerprint: "",

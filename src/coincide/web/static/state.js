@@ -12,6 +12,7 @@ export const state = {
   options: {},
   text: document.getElementById("text")?.value ?? "",
   files: [],
+  edited: "", // the file that `text` came from, by way of an edit in the table
   matrix: null,
   calculated: "example" in form.dataset,
   mode: "quick",
@@ -37,6 +38,6 @@ export function phase() {
 }
 
 export function submission(more = {}) {
-  const { options, text, files, matrix } = state;
-  return { command, options, text: files.length ? "" : text, files, matrix, ...more };
+  const { options, text, edited, files, matrix } = state;
+  return { command, options, text: files.length ? "" : text, edited, files, matrix, ...more };
 }

@@ -34,6 +34,21 @@ export function forget() {
   warning.hidden = true;
 }
 
+export const isUndownloaded = (state) => Boolean(state?.record) && state.downloaded !== state.fingerprint;
+
+// The page's own links keep the tab's storage. Any other way out may be the tab closing.
+let staying = false;
+export function go(address) {
+  staying = true;
+  location.assign(address);
+}
+
+addEventListener("click", ({ target }) => {
+  staying ||= Boolean(target.closest('a[href^="/"]'));
+  setTimeout(() => (staying = false), 1000);
+});
+
 addEventListener("beforeunload", (event) => {
-  if (!warning.hidden) event.preventDefault();
+  const losesRecord = !staying && Object.keys(sessionStorage).map(load).some(isUndownloaded);
+  if (!warning.hidden || losesRecord) event.preventDefault();
 });
