@@ -108,9 +108,12 @@ def test_a_row_with_no_time_may_announce_every_record():
     assert coincide.ioa(upload(LOG + "A,hit, B,hit,"), **WINDOW).estimate == 100
 
 
-def test_names_that_look_alike_are_pointed_out():
-    results = coincide.ioa(upload(LOG + "A,hit.,9"), **WINDOW)
-    assert any("'hit', 'hit.' look alike" in note for note in results[0].notes)
+@pytest.mark.parametrize("typed", ["self~injury", "Self-injury.", "self_injury", "\uff53elf-injury"])
+def test_labels_that_look_alike_are_one_behavior(typed):
+    log = upload(f"observer,behavior,time A,self-injury,5 B,{typed},6 A,level~-1,5 B,level~1,5")
+    assert coincide.ioa(log, **WINDOW).to_frame()["estimate"].to_list() == [0, 0, 100]
+    result = coincide.ioa(log, **WINDOW, behavior="self injury")
+    assert (result.estimate, result.notes[0].endswith("as one behavior.")) == (100, True)
 
 
 def test_a_pair_is_chosen_from_three():

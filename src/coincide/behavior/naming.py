@@ -1,7 +1,7 @@
 """The entries with integer codes for their names, and codes in place of people's names when asked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from unicodedata import normalize
 
@@ -16,6 +16,7 @@ from coincide.data.words import ROLE_WORDS, key
 from coincide.errors import Place, Refusal, listed, quoted
 
 NAMED = ("client", "phase", "condition", "observation", "date", "observer", "role", "behavior", "interval")
+LABELS = ("behavior", "phase", "condition")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,13 +44,14 @@ class Named:
 
     def chosen(self, column: str, wanted: Sequence[str], flag: str) -> list[int]:
         """The codes of the names that an option gives, in any letter case."""
-        known = {key(name): code for names in (self.names, self.spellings) for code, name in enumerate(names[column])}
+        plain = _loose if column in LABELS else key
+        known = {plain(name): code for names in (self.names, self.spellings) for code, name in enumerate(names[column])}
         for name in wanted:
-            if not key(name) or key(name) not in known:
+            if not plain(name) or plain(name) not in known:
                 choices = self.names[column][:-1]
                 hint = f"Give {flag} one of {listed(choices, 30)}." if choices else f"Leave {flag} out."
                 raise Refusal(f"No {column} is called {quoted(name)}. {hint}")
-        return [known[key(name)] for name in wanted]
+        return [known[plain(name)] for name in wanted]
 
     def place(self, entry: int, what: str, *columns: str) -> Place:
         """An entry by its file and row, and by those of its names that tell it from others."""
@@ -63,7 +65,7 @@ class Named:
 
 
 def code_entries(entries: Entries, pseudonymize: bool) -> Named:
-    """Names that differ only in letter case or spaces are one name."""
+    """Names that differ only in letter case or spaces are one name, and so are labels that look alike."""
     rows, notes = _with_defaults(entries.rows, pseudonymize), list(entries.notes)
     codes: dict[str, Ints] = {}
     names: dict[str, list[str]] = {}
@@ -72,13 +74,20 @@ def code_entries(entries: Entries, pseudonymize: bool) -> Named:
         if column in rows.columns:
             (codes[column], values), merged = code_names(rows[column])
             names[column] = [*values, ""]
+            if column in LABELS and (alike := _look_alike(values)):
+                first = {name: group[0] for group in alike for name in group}
+                (same, values), _ = code_names(values.replace(first))
+                codes[column], names[column] = np.append(same, -1)[codes[column]], [*values, ""]
+                merged = alike + merged
             if merged and pseudonymize:
-                notes.append(f"In the {column} column, spellings that differ in case or spaces were taken as one.")
+                notes.append(
+                    f"In the {column} column, spellings that differ in case, spaces or punctuation were taken as one."
+                )
             elif merged:
                 notes += [f"Took {listed(spellings)} as one {column}." for spellings in merged[:5]]
-    for column in ("client", "phase", "condition", "observer", "behavior"):
-        for alike in _look_alike(names[column][:-1]):
-            which = "Some names" if pseudonymize else listed(alike)
+    for column in ("client", "observer"):
+        for group in _look_alike(names[column][:-1])[:5]:
+            which = "Some names" if pseudonymize else listed(group)
             notes.append(f"{which} look alike, and were kept apart. If they are one {column}, spell them the same.")
     if not pseudonymize:
         return Named(entries, codes, names, notes, names)
@@ -99,17 +108,21 @@ def _without_people(names: dict[str, list[str]], hidden: dict[str, list[str]]) -
     pattern = re.compile(rf"(?<![^\W_])({'|'.join(map(re.escape, sorted(people, key=len)[::-1]))})(?![^\W_])", re.I)
     return {
         column: [pattern.sub(lambda found: codes.get(key(found[0]), "?"), name) for name in names[column]]
-        for column in ("behavior", "phase", "condition", "role")
+        for column in (*LABELS, "role")
         if people
     }
 
 
-def _look_alike(names: Sequence[str]) -> list[list[str]]:
-    """As 'self-injury', 'self injury' and 'self injury.' do."""
+def _loose(name: str) -> str:
+    """What 'self-injury', 'self injury' and 'self injury.' share. '1-1' and '11' stay apart, as do '-1' and '1'."""
+    return re.sub(r"(?<=[^\W\d])[-_ ](?=\w)|(?<=\w)[.,;:]+$", "", key(normalize("NFKC", name)))
+
+
+def _look_alike(names: Iterable[str]) -> list[list[str]]:
     groups: dict[str, list[str]] = {}
     for name in names:
-        groups.setdefault(re.sub(r"[-_ ](?=\w)|[.,;:]+$", "", key(normalize("NFKC", name))), []).append(name)
-    return [group for group in groups.values() if len(group) > 1][:5]
+        groups.setdefault(_loose(name), []).append(name)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 def pseudonyms(names: Sequence[str], prefix: str) -> list[str]:
