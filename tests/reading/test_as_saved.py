@@ -10,6 +10,7 @@ import pytest
 
 import coincide
 from coincide.data.coding import factorize
+from coincide.data.dataset import Upload
 from coincide.data.read import read_scores
 from coincide.options.ratings import ReadingOptions
 
@@ -172,3 +173,42 @@ def test_very_many_names_are_coded_exactly_even_when_hashes_collide(monkeypatch)
     codes, values = factorize(names)
     assert (codes == expected).all()
     assert values.gather(codes).equals(names)
+
+
+def test_a_formula_saved_without_its_value_is_not_a_gap(write):
+    rows = [["Item", "A", "B"], [1, 1, 1], [2, 2, 2], [3, "=1+1", 2]]
+    path = write(workbook(Sums=rows, Plain=rows[:3]), "a.xlsx")
+    with pytest.raises(coincide.Refusal, match="B4 holds a formula"):
+        coincide.alpha(path, sheet="Sums")
+    assert coincide.alpha(path, sheet="Plain").estimate == 1
+
+
+def test_a_far_cell_is_refused_only_if_it_holds_something(write):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(S=[["A", "B"], *ROWS])))
+    book["S"]["XFD1048576"].number_format = "0%"
+    book.save(path := write("", "a.xlsx"))
+    assert coincide.ac1(path).estimate == coincide.ac1(ROWS).estimate
+    book["S"]["XFD1048576"] = "x"
+    book.save(path)
+    with pytest.raises(coincide.Refusal, match="1,048,576 rows and 16,384 columns"):
+        coincide.ac1(path)
+
+
+@pytest.mark.parametrize(
+    "index", [pd.period_range("2026", periods=6, freq="M"), pd.interval_range(0, 6), pd.to_timedelta(range(6), "D")]
+)
+def test_any_pandas_index_names_the_units(index):
+    assert coincide.ac1(pd.DataFrame(ROWS, index, ["Ann", "Bo"])).estimate == coincide.ac1(ROWS).estimate
+
+
+def test_a_named_index_saved_in_parquet_is_no_observer():
+    matrix = noisy(1, 6)
+    file = Upload("a", pd.DataFrame(matrix, pd.Index([3, 5, 6, 7, 8, 9], name="clip"), list("xyz")).to_parquet())
+    with pytest.raises(coincide.Refusal, match="--id 'clip'"):
+        coincide.ac1(file)
+    assert coincide.ac1(file, id="clip").estimate == coincide.ac1(matrix).estimate
+
+
+def test_sparse_columns():
+    matrix = noisy(1, missing=0.3)
+    assert coincide.alpha(pd.DataFrame(matrix).astype(pd.SparseDtype())).estimate == coincide.alpha(matrix).estimate

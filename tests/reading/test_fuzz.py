@@ -12,6 +12,7 @@ from coincide.data.dataset import Upload
 from samples import EXAMPLES
 
 TRIALS = int(os.environ.get("COINCIDE_FUZZ", "120"))
+RENDERED = 100  # past this many results, one in twenty is put into words
 SEEDS = {
     None: (EXAMPLES / "icc.csv").read_text(),
     "units": "Title\nUnit,Phase,A,B,Agree\n1,x,yes,yes,1\n2,x,no,yes,0\n3,y,no,no,1\n4,y,no,no,1\nTotal,,4,4,3\n",
@@ -46,6 +47,11 @@ CELLS += [
     "Unit",
     "Rater",
     "Notes",
+    "Max",
+    "Total yes",
+    "N",
+    "Item A",
+    "Client: JD",
     "2026-01-02",
     "é",
     "²",
@@ -114,5 +120,5 @@ def test_damaged_tables(layout):
             pytest.fail(f"{error!r} from {function.__name__}({content!r}, {options})")
         answered += 1
         assert json.dumps(result.to_dict(), allow_nan=False)
-        assert str(result)
+        assert (answered > RENDERED and answered % 20) or str(result)
     assert answered

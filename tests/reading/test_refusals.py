@@ -8,7 +8,7 @@ import pytest
 
 import coincide
 from coincide import Refusal
-from coincide.data import cells
+from coincide.data import workbooks
 
 SAME_TOTALS = "Unit,A,B\n1,4,0\n2,3,1\n3,0,4\n4,2,2\n5,4,0\n"
 DOUBTS = [
@@ -86,6 +86,7 @@ def test_bad_input(write, text, options, message):
         ([[1, 2], [3]], "differ in length"),
         ([], "empty"),
         (np.full((3, 2), np.nan), "no ratings"),
+        ({"A": {0: 1, 1: 1}, "B": {0: 2, 1: 1}}, "list of values"),
         (7, "cannot be read from 'int'"),
         ("no such file.csv", "Cannot open"),
     ],
@@ -104,7 +105,7 @@ def test_a_refusal_carries_the_places_of_its_cells(write):
 
 
 def test_a_workbook_that_unpacks_hugely_is_refused_before_it_is_read(write, monkeypatch):
-    monkeypatch.setattr(cells, "MOST_UNPACKED", 1 << 20)
+    monkeypatch.setattr(workbooks, "MOST_UNPACKED", 1 << 20)
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * (2 << 20))

@@ -14,6 +14,7 @@ from coincide.errors import MOST_LISTED, Place, Refusal
 if TYPE_CHECKING:
     import polars as pl
 
+FEWEST_COUNT_ROWS = 5
 MOST_LISTED_UNITS = 20_000_000  # a count or contingency table may stand for more, but is then never written out
 
 
@@ -54,7 +55,9 @@ class Arranged:
 
 def looks_like_counts(numbers: NDArray[Any]) -> bool:
     """Five or more rows of whole numbers that differ, and all have one total."""
-    if len(numbers) < 5 or numbers.shape[1] < 2 or not 2 <= numbers[0].sum() == numbers[1].sum() == numbers[2].sum():
+    if len(numbers) < FEWEST_COUNT_ROWS or numbers.shape[1] < 2:
+        return False
+    if not 2 <= numbers[0].sum() == numbers[1].sum() == numbers[2].sum():
         return False
     whole = (numbers >= 0).all() and (numbers == np.floor(numbers)).all()
     return bool(whole and (numbers.sum(1) == numbers[0].sum()).all() and (numbers != numbers[0]).any())

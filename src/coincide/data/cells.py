@@ -1,25 +1,20 @@
 """The cells of a text file or workbook, as text, in the rows and columns where the user sees them."""
 
 import csv
-import datetime
 import io
-import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
 import numpy as np
 import polars as pl
-from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError, SheetTypeEnum
 
 from coincide.arrays import Ints
 from coincide.data.dataset import Upload
-from coincide.data.files import decode
-from coincide.errors import Refusal, listed, quoted
+from coincide.data.files import MOST_COLUMNS, check_size, decode
+from coincide.data.workbooks import read_workbook
+from coincide.errors import Refusal
 
-MOST_COLUMNS = 20_000
-MOST_CELLS = 20_000_000  # in a workbook, or in a text file whose rows differ in length
-MOST_UNPACKED = 256 << 20
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -35,7 +30,7 @@ class Cells:
 def read_cells(file: Upload, sheet: str | None = None) -> Cells:
     """Read a workbook or a delimited text, whichever the content is."""
     if file.content.startswith(WORKBOOK_MARKS):
-        return _workbook(file.content, sheet)
+        return Cells(from_rows(read_workbook(file.content, sheet)))
     if sheet is not None:
         raise Refusal("This file is not a workbook, so it has no sheets. Leave --sheet out.")
     return _delimited(decode(file.content))
@@ -43,16 +38,8 @@ def read_cells(file: Upload, sheet: str | None = None) -> Cells:
 
 def from_rows(rows: Sequence[Sequence[str | None]]) -> list[pl.Series]:
     """Rows of any lengths as columns."""
-    _check_size(len(rows), max(map(len, rows), default=0))
+    check_size(len(rows), max(map(len, rows), default=0))
     return [pl.Series([cell or None for cell in column], dtype=pl.String) for column in zip_longest(*rows)]
-
-
-def _check_size(height: int, width: int) -> None:
-    if width > MOST_COLUMNS or height * width > MOST_CELLS:
-        raise Refusal(
-            f"The table spans {height:,} rows and {width:,} columns; the limits are {MOST_COLUMNS:,} columns and "
-            f"{MOST_CELLS:,} cells. Delete stray cells far from the table, or save it with a row per rating as CSV."
-        )
 
 
 def _delimited(text: str) -> Cells:
@@ -99,53 +86,3 @@ def _regular(text: str, delimiter: str) -> list[pl.Series] | None:
         if text.count(delimiter) - inside != frame.height * (frame.width - 1):
             return None
     return columns
-
-
-def _workbook(content: bytes, sheet: str | None) -> Cells:
-    try:
-        _check_unpacked_size(content)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        names = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-        if sheet is None:
-            chosen = [name for name in names if book.get_sheet_by_name(name, load_merged_cells=False).height]
-        else:
-            chosen = [sheet] if sheet in names else [name for name in names if name.strip().lower() == sheet.lower()]
-            if not chosen:
-                raise Refusal(f"No sheet is called {quoted(sheet)}. Give --sheet one of {listed(names, 30)}.")
-        if len(chosen) > 1:
-            raise Refusal(f"The workbook has several sheets: {listed(chosen, 30)}. Choose one with --sheet.")
-        if not chosen:
-            return Cells([])
-        found = book.get_sheet_by_name(chosen[0], load_merged_cells=False)
-        _check_size(*(index + 1 for index in found.end or (0, 0)))
-        rows = found.to_python(skip_empty_area=False, preserve_errors=True)
-    except PasswordError:
-        raise Refusal("The workbook is protected by a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
-        raise Refusal(f"The workbook cannot be read ({error}). Open it and save it again as xlsx or CSV.") from None
-    return Cells(from_rows([_texts(row) for row in rows]))
-
-
-def _check_unpacked_size(content: bytes) -> None:
-    if content.startswith(b"PK"):
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
-        if unpacked > MOST_UNPACKED:
-            raise Refusal(
-                f"The workbook unpacks to over {MOST_UNPACKED >> 20} MiB, which is the limit. Save it as CSV."
-            )
-
-
-def _texts(row: Iterable[object]) -> list[str]:
-    def text(cell: object) -> str:
-        match cell:
-            case CellError():
-                return cell.value
-            case float():
-                return f"{cell:.15g}"  # a spreadsheet's own precision, so 0.1 + 0.2 is 0.3
-            case datetime.timedelta():
-                minutes, seconds = divmod(round(cell.total_seconds(), 3), 60)
-                return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
-            case _:
-                return str(cell)
-
-    return [text(cell) for cell in row]

@@ -22,7 +22,7 @@ def as_text(column: pl.Series) -> pl.Series:
     """Any column as text, with null for NaN and '3' for 3.0."""
     if column.dtype.is_float():
         return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
-    return column.cast(pl.Time if column.dtype == pl.Duration else column.dtype).cast(pl.String)
+    return column.dt.to_string("polars") if column.dtype == pl.Duration else column.cast(pl.String)
 
 
 def factorize(column: pl.Series) -> Coded:
@@ -58,7 +58,7 @@ def _first_alike(column: pl.Series) -> Ints:
     packed.sort()
     rows = (packed & np.uint64(2 ** int(bits) - 1)).astype(np.uint32)
     starts = run_starts(packed >> bits)
-    like = np.empty_like(rows)
+    like: Ints = np.empty_like(rows)
     like[rows] = np.repeat(rows[starts], np.diff(starts, append=len(rows)))
     collided = (column.gather(like) != column).arg_true().to_numpy()
     if len(collided):

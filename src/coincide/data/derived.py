@@ -1,156 +1,149 @@
 """Totals, means and the like on a paper worksheet. One is skipped only when both its name and its arithmetic say so."""
 
-import re
-import warnings
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from coincide.arrays import Floats, Ints
+from coincide.arrays import Ints
 from coincide.data.coding import as_text, factorize
 from coincide.data.context import column_names
-from coincide.data.labels import BLANKS, NO_VALUE
-from coincide.data.numbers import read_numbers
+from coincide.data.names import label_text
 from coincide.data.sheet import Sheet
-from coincide.data.words import OBSERVER_WORDS, UNIT_WORDS, key, words
+from coincide.data.summaries import MAYBE_DERIVED, Marks, hinted_kind, kind_of
+from coincide.data.words import has_digit, key, names_observers
 from coincide.errors import Refusal, quoted
 from coincide.options.ratings import ReadingOptions
 
-_KINDS = {
-    "pairable": {"pairable"},
-    "agreement": {"agreement", "agree", "match", "ioa", "pi", "pa"},
-    "mean": {"mean", "average", "avg"},
-    "share": {"proportion", "share", "percent", "percentage", "%", "prevalence", "pk"},
-    "total": {"total", "sum", "marginal", "subtotal"},
-    "spread": {"sd", "stdev", "std", "deviation", "variance", "median"},
-    "count": {"count", "number", "mu", "n", "all"},
-}
-_KEY_WORDS = set().union(*_KINDS.values())
-_QUALIFIERS = (OBSERVER_WORDS | UNIT_WORDS).union(
-    "row column col grand overall category pair pairwise pooled observed value rating score".split(),
-    "of per by the r p i k m u j x standard".split(),
-)
-MAYBE_DERIVED = rf"(?i)(^|[^a-z])({'|'.join(sorted(_KEY_WORDS))}|[mp][_ ]?[uikᵢᵤₖ])s?([^a-z]|$)"
-_YES, _NO = "yes y true + agree a ✓".split(), "no n false - disagree d ✗".split()
-_ANSWERS = dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0)
+__all__ = ["MAYBE_DERIVED", "kind_of", "without_derived"]
+
+MOST_SUMMARIES = 50
+LONGEST_WORKSHEET = 100_000  # rows; in a longer table a summary can stand only near the end
 _SUMS = ("total", "count")
+_ALSO_NAMES = ("max", "min", "m")
 
 
-def kind_of(name: str) -> str | None:
-    """What a line so named would hold, if every word of the name speaks of a summary."""
-    found = words(re.sub(r"(?i)\b([mp])[_ ]([uik])\b", r"\1\2", name.translate(str.maketrans("ᵢᵤₖ", "iuk"))))
-    if not set(found) <= _KEY_WORDS | _QUALIFIERS:
-        return None
-    return next((kind for kind, keys in _KINDS.items() if keys.intersection(found)), None)
+@dataclass(frozen=True)
+class Line:
+    """A row or column that may be a summary. A name that only `hinted` at one counts at the table's end alone."""
 
-
-class _Marks(NamedTuple):
-    """For each distinct text: its number, a code shared by its spellings (-1 for a gap), and its last digit's place."""
-
-    numbers: Floats
-    labels: Ints
-    answers: Floats
-    last_digit: Floats
-
-    @classmethod
-    def of(cls, texts: pl.Series, delimiter: str, options: ReadingOptions) -> "_Marks":
-        texts = texts.append(pl.Series([""])).str.strip_chars().str.to_lowercase()
-        numbers = read_numbers(texts.str.strip_suffix("%"), delimiter)
-        declared = {key(name) for name in getattr(options, "categories", None) or ()} | (
-            {"-"} if "+" in texts else set()
-        )
-        gaps = texts.is_in(list({*BLANKS, *NO_VALUE, *map(key, options.marks)} - declared)).to_numpy()
-        labels = factorize(as_text(pl.Series(numbers)).fill_null(texts)).codes
-        decimals = texts.str.extract(r"[.,](\d+)").str.len_chars().fill_null(0).to_numpy().astype(int)
-        powers = texts.str.extract(r"\de([-+]?\d\d?)$").cast(pl.Int64, strict=False).fill_null(0).to_numpy()
-        answers = texts.replace_strict(_ANSWERS, default=np.nan).to_numpy()
-        return cls(np.where(gaps, np.nan, numbers), np.where(gaps, -1, labels), answers, 10.0 ** (powers - decimals))
-
-    def first_mismatch(self, kind: str, line: Ints, beside: Ints, *, counts: bool) -> int | None:
-        """Where `line` first departs, to the digits shown, from the arithmetic of its kind on each row of `beside`."""
-        shown, slack = self.numbers[line], self.last_digit[line] / 2
-        if kind in ("pairable", "agreement"):
-            shown = np.where(np.isnan(shown), self.answers[line], shown)
-        if kind in ("agreement", "share"):
-            slack = np.where(shown <= 1, np.minimum(slack, 0.05), slack)
-        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-            expected = _arithmetic(kind, self.numbers[beside], self.labels[beside], counts)
-            wrong = [(self.labels[line] >= 0) & ~(abs(shown - each) <= slack + 1e-12 * abs(shown)) for each in expected]
-        closest = min(wrong, key=lambda flags: int(flags.sum()))
-        return int(closest.argmax()) if closest.any() else None
-
-
-def _arithmetic(kind: str, numbers: Floats, labels: Ints, counts: bool) -> Iterator[NDArray[Any]]:
-    """The values that a line of this kind may hold."""
-    total = np.nansum(numbers, 1)
-    size = total if counts else (labels >= 0).sum(1)
-    match kind:
-        case "pairable":
-            yield size >= 2
-        case "total" | "count":
-            yield from (size, total)
-        case "mean":
-            yield np.nanmean(numbers, 1)
-        case "spread":
-            yield np.nanmedian(numbers, 1)
-            yield from (spread(numbers, 1, ddof=ddof) for spread in (np.nanstd, np.nanvar) for ddof in (0, 1))
-        case "share":
-            shares = total / total.sum() if counts else np.nanmean(numbers, 1)
-            yield from (shares, 100 * shares)
-        case _:
-            matches = ((labels == each[:, None]).sum(1) * (each >= 0) for each in labels.T[:200])
-            agreement = ((np.nansum(numbers**2, 1) if counts else sum(matches)) - size) / (size * (size - 1))
-            yield from (agreement, 100 * agreement, agreement == 1)
+    kind: str
+    hinted: bool = False
 
 
 def without_derived(
     sheet: Sheet, names: int, columns: list[int], options: ReadingOptions, *, check_columns: bool = True
 ) -> tuple[Sheet, list[int]]:
     """The sheet without derived rows, and `columns` without derived ones. Column `names` holds the rows' names."""
-    down = _row_kinds(sheet.columns[names])
-    across = {i: kind for i, at in enumerate(columns) if check_columns and (kind := kind_of(sheet.header[at]))}
-    if options.layout == "table":  # a category may be called Average both ways
-        down, across = ({i: kind for i, kind in kinds.items() if kind in _SUMS} for kinds in (down, across))
-    if not (down or across) or len(across) == len(columns) or len(down) == len(sheet.rows):
+    down = _rows_named(sheet, names, columns, options)
+    across = _columns_named([sheet.header[i] for i in columns], options) if check_columns else {}
+    if not (down or across) or len(down) == len(sheet.rows):
         return sheet, columns
     codes, texts = factorize(pl.concat([as_text(sheet.columns[i]) for i in columns]))
-    grid, marks = codes.reshape(len(columns), -1).T, _Marks.of(texts, sheet.delimiter, options)
-    counts, rows = options.layout in ("counts", "table"), np.delete(np.arange(len(grid)), list(down))
+    grid, marks = codes.reshape(len(columns), -1).T, Marks.of(texts, sheet.delimiter, options)
+    plain = np.delete(np.arange(len(grid)), list(down))
 
     data = [i for i in range(len(columns)) if i not in across]
-    for i, kind in sorted(across.items(), key=lambda item: item[1] in _SUMS):
-        wrong = marks.first_mismatch(kind, grid[rows, i], grid[rows][:, data], counts=counts)
-        if wrong is not None and (kind == "total" or (kind == "mean" and not counts)):
-            raise _does_not_add_up(sheet, int(rows[wrong]), columns[i], kind)
-        data = data if wrong is None else sorted([*data, i])
-    if skipped := [at for i, at in enumerate(columns) if i not in data]:
+    for i, line in sorted(across.items(), key=lambda item: (item[1].kind in _SUMS, item[1].kind == "total")):
+        if not _is_derived_column(sheet, columns[i], line, marks, grid[plain, i], grid[plain][:, data], plain):
+            data = sorted([*data, i])
+    if skipped := [columns[i] for i in sorted(across.keys() - data)]:
         sheet = sheet.noting(f"Skipped as derived from the ratings: {column_names(sheet, skipped, options)}.")
 
     derived = []
-    for i, kind in down.items():
-        wrong = marks.first_mismatch(kind, grid[i, data], grid[rows][:, data].T, counts=counts)
-        if wrong is None:
+    for i, line in down.items():
+        wrong = marks.first_mismatch(line.kind, grid[i, data], grid[plain][:, data].T, hinted=line.hinted)
+        if wrong is None and (len(plain) > 1 or line.kind == "total"):
             derived.append(i)
-        elif kind == "total" or (names not in columns and kind not in ("count", "pairable")):
-            raise _does_not_add_up(sheet, i, columns[data[wrong]], kind)
-    sheet = sheet.without_rows(np.array(derived, int), "Skipped as derived from the ratings: {}.")
+        elif wrong is not None and _must_add_up(line, named=names not in columns):
+            raise _does_not_add_up(sheet, i, columns[data[wrong]], line.kind)
+        else:
+            plain = np.append(plain, i)
+    sheet = sheet.without_rows(np.array(sorted(derived), int), "Skipped as derived from the ratings: {}.")
     return sheet, [columns[i] for i in data]
 
 
-def _row_kinds(names: pl.Series) -> dict[int, str]:
+def _must_add_up(line: Line, *, named: bool) -> bool:
+    return not line.hinted and (line.kind == "total" or (named and line.kind not in ("count", "pairable")))
+
+
+def _is_derived_column(
+    sheet: Sheet, column: int, line: Line, marks: Marks, cells: Ints, beside: Ints, rows: Ints
+) -> bool:
+    """A summary is of two columns or more. One that is only hinted at may be an observer who agrees with another."""
+    plain_total = line == Line("total")
+    if beside.shape[1] < (1 if plain_total else 2) or (line.hinted and (cells == beside.T).all(1).any()):
+        return False
+    wrong, short = marks.first_mismatch(line.kind, cells, beside, hinted=line.hinted), key(sheet.header[column])
+    if wrong is not None and (plain_total or (line == Line("mean") and not marks.counts)):
+        option = "declare it with --categories" if marks.counts else "name it with --observers"
+        raise _does_not_add_up(sheet, int(rows[wrong]), column, line.kind, option)
+    unproven = wrong is not None and line.kind in ("total", "mean", "agreement") and short not in _ALSO_NAMES
+    if line.hinted and not marks.counts and (unproven or (wrong is None and short in _ALSO_NAMES)):
+        raise Refusal.at(
+            "This may be an observer, or may be worked out from the ratings beside it:",
+            [sheet.heading(column, "it is named like a summary")],
+            "Name the observers with --observers.",
+        )
+    return wrong is None
+
+
+def _columns_named(names: list[str], options: ReadingOptions) -> dict[int, Line]:
+    found = {i: Line(kind) for i, name in enumerate(names) if (kind := kind_of(name))}
+    for i in range(len(names) - 1, 1, -1):
+        kind = "count" if options.layout == "counts" and names_observers(names[i]) else hinted_kind(names[i])
+        if i not in found and (kind is None or kind == hinted_kind(names[0])):  # Total A, Total B are observers
+            break
+        if kind and (options.layout != "counts" or kind in _SUMS):
+            found.setdefault(i, Line(kind, hinted=True))
+    return _without_categories(found, names, options) if options.layout in ("counts", "table") else found
+
+
+def _without_categories(found: dict[int, Line], names: list[str], options: ReadingOptions) -> dict[int, Line]:
+    """A declared category is no summary, nor is N beside Y. A contingency table has no summaries but its totals."""
+    categories = {key(name) for name in getattr(options, "categories", None) or ()}
+    categories |= {"n"} if {"y", "n"} in map(set, pairwise(map(key, names))) else set()
+    return {
+        i: line
+        for i, line in found.items()
+        if key(names[i]) not in categories and (options.layout == "counts" or line.kind in _SUMS)
+    }
+
+
+def _rows_named(sheet: Sheet, names: int, columns: list[int], options: ReadingOptions) -> dict[int, Line]:
+    labels = sheet.columns[names]
+    if options.layout == "table":
+        return _columns_named([label_text(cell) for cell in labels], options)
+    found = {row: Line(kind) for row, name in _likely(labels) if (kind := kind_of(name))}
+    for other in sorted({*range(len(sheet.columns))} - {names, *columns}):  # 'Total' may stand under Client or Date
+        likely = _likely(sheet.columns[other])
+        for row, name in likely if len(likely) < len(labels) / 2 else ():
+            kind, own = kind_of(name), label_text(labels[row]).strip()
+            if kind in ("total", "mean") and (not own or (names in columns and row + len(likely) >= len(labels))):
+                found.setdefault(row, Line(kind))
+    if names not in columns and labels.dtype == pl.String and has_digit(labels[0] or ""):
+        for row in range(len(labels) - 1, max(len(labels) - MOST_SUMMARIES, 1), -1):
+            kind = hinted_kind(labels[row] or "")
+            if row not in found and (kind is None or kind == hinted_kind(labels[0])):
+                break
+            if kind:
+                found.setdefault(row, Line(kind, hinted=True))
+    return found
+
+
+def _likely(names: pl.Series) -> list[tuple[int, str]]:
+    """The last rows with a word of a summary in their names."""
     if names.dtype != pl.String:
-        return {}
-    start = max(len(names) - 100_000, 0)  # past any worksheet's length, a summary can stand only at the end
-    rows = names[start:].str.contains(MAYBE_DERIVED).arg_true().tail(50).to_list()
-    return {start + row: kind for row in rows if (kind := kind_of(names[start + row]))}
+        return []
+    start = max(len(names) - LONGEST_WORKSHEET, 0)
+    rows = names[start:].str.contains(MAYBE_DERIVED).arg_true().tail(MOST_SUMMARIES).to_list()
+    return [(start + row, names[start + row]) for row in rows]
 
 
-def _does_not_add_up(sheet: Sheet, row: int, column: int, kind: str) -> Refusal:
+def _does_not_add_up(sheet: Sheet, row: int, column: int, kind: str, option: str = "rename it") -> Refusal:
     return Refusal.at(
         f"A line is named as a summary ({kind}), but does not add up from the ratings beside it:",
         [sheet.place(row, column, quoted(sheet.columns[column][row]))],
-        "Check the ratings against it. Then correct it, delete it, or rename it if it holds ratings.",
+        f"Check the ratings against it. Then correct it, delete it, or {option} if it holds ratings.",
     )

@@ -1,4 +1,4 @@
-"""A file's bytes, and its text."""
+"""A file's bytes and its text, and the limits on their size."""
 
 from pathlib import Path
 
@@ -8,6 +8,8 @@ from coincide.data.dataset import Source, Upload
 from coincide.errors import Refusal, quoted
 
 MOST_BYTES = 2 << 30
+MOST_COLUMNS = 20_000
+MOST_CELLS = 20_000_000  # in a workbook, or in a text file whose rows differ in length
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference: nearly any bytes are valid in the last
 
 
@@ -22,6 +24,20 @@ def load(source: Source) -> Upload:
         return Upload(path.name, path.read_bytes())
     except OSError as error:
         raise Refusal(f"Cannot open {path}: {error.strerror}. Check the name and the folder.") from None
+
+
+def fits(height: int, width: int) -> bool:
+    """Whether a table is small enough to be read cell by cell."""
+    return width <= MOST_COLUMNS and height * width <= MOST_CELLS
+
+
+def check_size(height: int, width: int) -> None:
+    """Refuse a table that is not."""
+    if not fits(height, width):
+        raise Refusal(
+            f"The table spans {height:,} rows and {width:,} columns; the limits are {MOST_COLUMNS:,} columns and "
+            f"{MOST_CELLS:,} cells. Delete stray cells far from the table, or save it with a row per rating as CSV."
+        )
 
 
 def decode(content: bytes) -> str:

@@ -1,7 +1,8 @@
 """The columns of a user's dataframe or Parquet file, as Polars series."""
 
-import io
+import json
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import narwhals as nw
@@ -10,6 +11,8 @@ import polars as pl
 
 from coincide.data.names import label_text
 from coincide.errors import Refusal, quoted
+
+_BY_CELL = ("object", "period", "interval", "Sparse")  # pandas types that Polars has no match for
 
 
 class Frame(NamedTuple):
@@ -21,12 +24,21 @@ class Frame(NamedTuple):
 
 
 def from_parquet(content: bytes) -> Frame:
-    """A Parquet file's columns, without the row numbers that pandas may have saved."""
+    """A Parquet file's columns."""
     try:
-        frame = pl.read_parquet(io.BytesIO(content))
+        return from_frame(scan_parquet(content).collect())
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise Refusal(f"The Parquet file cannot be read: {quoted(error)}. Write it again.") from None
-    return from_frame(frame.drop("__index_level_0__", strict=False))
+
+
+def scan_parquet(source: Path | bytes) -> pl.LazyFrame:
+    """Pandas saves its index as the last columns. A named one is put first, and mere row numbers are dropped."""
+    scan = pl.scan_parquet(source, glob=False).drop("__index_level_0__", strict=False)
+    try:
+        saved = json.loads(pl.read_parquet_metadata(source)["pandas"])["index_columns"]
+        return scan.select(map(pl.selectors.by_name, sorted(scan.collect_schema(), key=lambda name: name not in saved)))
+    except (KeyError, TypeError, ValueError):
+        return scan
 
 
 def from_frame(source: Any) -> Frame:
@@ -34,10 +46,13 @@ def from_frame(source: Any) -> Frame:
     if nw.dependencies.is_pandas_dataframe(source):
         frame = _from_pandas(source)
     elif isinstance(source, dict):
+        if any(isinstance(values, dict | set | str) for values in source.values()):
+            raise Refusal("Each column of a dict must be a list of values. Give a dataframe, or a list per observer.")
         frame = Frame([str(name) for name in source], [from_values(values) for values in source.values()])
         if len({len(column) for column in frame.columns}) > 1:
             raise Refusal("The columns differ in length. Put None where a rating is missing.")
     else:
+        source = pl.DataFrame(source) if type(source).__name__ == "RecordBatch" else source
         native = nw.from_native(source, eager_only=True, pass_through=True)
         if not isinstance(native, nw.DataFrame):
             raise Refusal(
@@ -55,7 +70,7 @@ def from_values(values: Any) -> pl.Series:
     if nw.dependencies.is_pandas_series(values) or nw.dependencies.is_pandas_index(values):
         if isinstance(values.dtype, np.dtype) and values.dtype != object:
             values = values.to_numpy()
-        elif values.dtype != object and find_spec("pyarrow"):
+        elif not str(values.dtype).startswith(_BY_CELL) and find_spec("pyarrow"):
             return pl.Series(values.cat.rename_categories(label_text) if hasattr(values, "cat") else values)
         else:
             values = values.to_numpy(dtype=object, na_value=None)

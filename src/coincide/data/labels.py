@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ from coincide.errors import Refusal, listed, quoted
 BLANKS = frozenset({"", "."})
 NO_VALUE = frozenset({"na", "n/a", "n.a.", "nan", "null", "-", "--"})
 LARGEST, SMALLEST = 1e60, 1e-60  # fourth powers of scores must stay finite
+EXACT = 2**53  # a float holds every whole number below this
 ERROR = re.compile(r"#(div/0!|n/a|name\?|[a-z_]+!|getting_data)|err:\d+")
 
 
@@ -129,7 +130,7 @@ class Scale:
 
     def values(self) -> Any:
         """The categories as a result gives them: numbers if all are, else text."""
-        if self.numbers is None or abs(self.numbers).max(initial=0) >= 2**53:
+        if self.numbers is None or abs(self.numbers).max(initial=0) >= EXACT:
             return self.labels
         return self.numbers.astype(np.int64) if (self.numbers == np.floor(self.numbers)).all() else self.numbers
 
@@ -139,33 +140,42 @@ def find_scale(labels: Labels) -> tuple[Scale, Ints]:
     used = np.flatnonzero(labels.used)
     category = np.full(len(labels.numbers), -1, np.int32)
     numbers = labels.numbers[used]
-    exact = not labels.words and (labels.arranged.texts is None or not (abs(numbers) >= 2**53).any())
-    if exact and labels.arranged.texts is None:
+    if labels.arranged.texts is None:  # typed numbers are distinct and in order already
         category[used] = np.arange(len(used))
         return Scale(labels.spelled.take(used), numbers, False), category
-    if exact and not labels.arranged.headed:
+    if labels.words or labels.arranged.headed or (abs(numbers) >= EXACT).any():
+        scale = _scale_of_spellings(labels, used, category)
+    else:
         values, category[used] = np.unique(numbers, return_inverse=True)
-        _note_merges(labels, category)
-        return Scale(Names(values), values, False), category
-    spellings: dict[tuple[int, float, str], list[int]] = {}
+        scale = Scale(Names(values), values, False)
+    _note_merges(labels, category)
+    return scale, category
+
+
+def _scale_of_spellings(labels: Labels, used: Ints, category: Ints) -> Scale:
+    """A category for each label, however it is spelled, in the order of the header or sorted. Fills in `category`."""
+    spellings: dict[_Identity, list[int]] = {}
     for i in used.tolist():
         spellings.setdefault(_identity(labels.numbers[i], labels.spelled[i]), []).append(i)
-    order = list(spellings) if labels.arranged.headed else sorted(spellings)
-    for place, identity in enumerate(order):
-        category[spellings[identity]] = place
-    _note_merges(labels, category)
-    names = [
-        label_text(x) if not text else max(tidy(labels.spelled[i]) for i in spellings[kind, x, text])
-        for kind, x, text in order
-    ]
-    return Scale(Names(names), None if labels.words else np.array([x for _, x, _ in order]), False), category
+    order, names = list(spellings) if labels.arranged.headed else sorted(spellings), []
+    for place, label in enumerate(order):
+        category[spellings[label]] = place
+        names.append(max(tidy(labels.spelled[i]) for i in spellings[label]) if label.text else label_text(label.number))
+    return Scale(Names(names), None if labels.words else np.array([label.number for label in order]), False)
 
 
-def _identity(number: float, text: str) -> tuple[int, float, str]:
+class _Identity(NamedTuple):
     """What the spellings of one label share. Numbers sort first; those too long for a float keep their digits."""
+
+    is_word: bool
+    number: float
+    text: str
+
+
+def _identity(number: float, text: str) -> _Identity:
     if np.isnan(number):
-        return 1, 0.0, key(text)
-    return 0, float(number), key(text) if abs(number) >= 2**53 and text.strip().isdigit() else ""
+        return _Identity(True, 0.0, key(text))
+    return _Identity(False, float(number), key(text) if abs(number) >= EXACT and text.strip().isdigit() else "")
 
 
 def match_scale(labels: Labels, declared: Sequence[str]) -> tuple[Scale, Ints]:
@@ -174,7 +184,7 @@ def match_scale(labels: Labels, declared: Sequence[str]) -> tuple[Scale, Ints]:
     if len(set(names)) < len(names) or BLANKS.intersection(names):
         raise Refusal("--categories must list each category once, and neither a blank nor '.', which mean missing.")
     identities = [_identity(x, name) for x, name in zip(numbers, names, strict=True)]
-    alike: dict[tuple[int, float, str], int] = {}
+    alike: dict[_Identity, int] = {}
     for place, identity in enumerate(identities):
         alike[identity] = -1 if identity in alike else place
     exactly = {name: place for place, name in enumerate(names)}

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coincide.data.arranged import Arranged
-from coincide.data.cells import MOST_COLUMNS
 from coincide.data.context import with_labels
 from coincide.data.dataset import Source
+from coincide.data.files import MOST_COLUMNS
 from coincide.data.frames import from_values
 from coincide.data.long import arrange_long
 from coincide.data.sheet import Sheet, read_sheet

@@ -13,8 +13,9 @@ from coincide.data.context import Context, column_names, context_columns, read_c
 from coincide.data.dataset import Dataset, Origin
 from coincide.data.names import Grouping, Names
 from coincide.data.sheet import Sheet, empty_rows
+from coincide.data.strays import listed_summaries
 from coincide.data.wide import read_marks
-from coincide.data.words import key
+from coincide.data.words import has_digit, key
 from coincide.errors import Place, Refusal, counted, listed, quoted
 from coincide.options.ratings import ReadingOptions
 
@@ -51,6 +52,10 @@ def arrange_long(sheet: Sheet, options: ReadingOptions) -> Arranged:
         marks, texts = read_marks([sheet.columns[value_column]])
         noted, names = coding.result()
     sheet = replace(sheet, notes=sheet.notes + noted.notes)
+    if options.observers is None:
+        listed_summaries(observers, "Name the observers with --observers.")
+    if has_digit(names.names[0]):  # among words, 'total' and 'mean' may well be units
+        listed_summaries(names, "Delete its rows or, if it is a unit, rename it.")
     unit, units, first = _units(sheet, names, observers, context)
     if len(twice := _rated_twice(unit, len(units), observers)):
         raise Refusal.at(

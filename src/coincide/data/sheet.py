@@ -8,17 +8,15 @@ import numpy as np
 import polars as pl
 
 from coincide.arrays import Ints
-from coincide.data.cells import MOST_COLUMNS, Cells, read_cells
+from coincide.data.cells import Cells, read_cells
 from coincide.data.coding import as_text
 from coincide.data.dataset import Source, Upload
-from coincide.data.files import load
+from coincide.data.files import MOST_COLUMNS, load
 from coincide.data.frames import from_frame, from_parquet
 from coincide.data.names import label_text
-from coincide.data.numbers import is_number
+from coincide.data.titles import MOST_TITLE_ROWS, Top
 from coincide.data.words import is_heading, key, tidy
 from coincide.errors import Place, Refusal, counted, listed, quoted
-
-MOST_TITLE_ROWS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +73,7 @@ class Sheet:
         if len(self.rows) > MOST_COLUMNS:
             raise Refusal(f"There are {len(self.rows):,} rows, and at most {MOST_COLUMNS:,} observers. Check --layout.")
         body = self.select([i for i in range(len(self.columns)) if i != names])
-        cells = pl.concat([as_text(column) for column in body.columns])
+        cells = pl.concat([as_text(column) for column in body.columns], rechunk=True)
         heads = map(str, range(1, len(self.rows) + 1)) if names is None else as_text(self.columns[names])
         return replace(
             self,
@@ -164,7 +162,7 @@ def _from_cells(name: str, cells: Cells, no_header: bool) -> Sheet:
     if not len(sheet.rows):
         return sheet
     top = [[tidy(cell or "") for cell in row] for row in zip(*(c.head(2 * MOST_TITLE_ROWS) for c in sheet.columns))]  # noqa: B905
-    titles = 0 if no_header else _count_titles(top, sheet.rows)
+    titles = 0 if no_header else Top(top, sheet.rows).count_titles()
     if titles:
         sheet = sheet.noting(f"Skipped {row_numbers(sheet.rows[:titles])} above the header.")
     start = titles + (not no_header)
@@ -186,39 +184,6 @@ def _from_cells(name: str, cells: Cells, no_header: bool) -> Sheet:
     if no_header:
         return replace(sheet, header=[f"Column {position}" for position in sheet.positions])
     return sheet.without_rows(_repeated_headers(sheet), "Skipped the header where it is repeated, in {}.")
-
-
-def _count_titles(top: list[list[str]], numbers: Ints) -> int:
-    """How many rows stand above the header. Each is plainly a title, or has a more likely header below it."""
-
-    def filled(row: list[str]) -> int:
-        return sum(map(bool, row))
-
-    def could_head(i: int) -> bool:
-        """Wide enough, and made of names that no row below uses as a rating."""
-        names, below = [key(cell) for cell in top[i] if cell], top[i + 1 :]
-        ratings = {key(cell) for row in below for cell in row}
-        usual = sorted(map(filled, below))[len(below) // 2] if below else 0
-        return bool(below) and len(names) >= max(usual - 1, 2) and not any(is_number(n) or n in ratings for n in names)
-
-    def headings(i: int) -> int:
-        return sum(is_heading(cell) and not cell.endswith(":") for cell in top[i])
-
-    widest = max(map(filled, top))
-    for i, row in enumerate(top[:MOST_TITLE_ROWS][: len(top) - 1]):
-        lone = filled(row) == 1 and (widest > 2 or (widest == 2 and not (row[0] == "" and is_heading("".join(row)))))
-        labelled = any(cell.endswith(":") for cell in row) and not all(cell.endswith(":") for cell in row if cell)
-        rivals = (j for j in range(i + 1, min(len(top), MOST_TITLE_ROWS)) if could_head(j))
-        outdone = any(
-            headings(j) > max(headings(i), 1)
-            or (j == i + 1 and row[0] != top[j][0] == "" and any(b and not a for a, b in zip(row, top[j], strict=True)))
-            or (filled(top[j]) > filled(row) + (row[0] == "") and j - i < 8)
-            or (numbers[j] > numbers[j - 1] + 1 and j - i < 8 and headings(j) >= max(headings(i), 1))
-            for j in rivals
-        )
-        if not (lone or labelled or outdone):
-            return i
-    return 0
 
 
 def _check_lengths(sheet: Sheet, lengths: Ints) -> None:

@@ -1,24 +1,28 @@
 """Count tables (a row per unit, a column per category) and two observers' contingency tables."""
 
+from collections import Counter
 from functools import partial
 
 import numpy as np
 import polars as pl
 
 from coincide.arrays import Floats, Ints
-from coincide.data import doubts, words
+from coincide.data import doubts, strays, words
 from coincide.data.arranged import Arranged
 from coincide.data.coding import as_text
 from coincide.data.dataset import Dataset, Origin
-from coincide.data.derived import kind_of, without_derived
+from coincide.data.derived import without_derived
+from coincide.data.glance import Glance
 from coincide.data.names import Names
 from coincide.data.numbers import read_numbers
 from coincide.data.sheet import Sheet, empty_rows
+from coincide.data.summaries import kind_of
 from coincide.data.wide import check_distinct, free_columns, name_units
 from coincide.errors import Place, Refusal, counted, quoted
 from coincide.options.ratings import ReadingOptions
 
 MOST_COUNT = 10**12
+NOT_A_CATEGORY = "Delete that column or, if it is a category, name it and declare it with --categories."
 
 
 def arrange_counts(sheet: Sheet, options: ReadingOptions) -> Arranged:
@@ -32,6 +36,8 @@ def arrange_counts(sheet: Sheet, options: ReadingOptions) -> Arranged:
         names = columns[0] if not options.no_id and _names_rows(sheet, columns, options) else None
     sheet, columns, counts = _read_counts(sheet, names, [i for i in columns if i != names], options)
     labels = _labels(sheet, columns, options)
+    if getattr(options, "categories", None) is None and sheet.header_row is not None:
+        _check_header(Glance(sheet, options), names, columns, counts)
     unit, category = np.nonzero(counts)
     return Arranged(
         name_units(sheet, names, columns, None, options),
@@ -53,8 +59,13 @@ def arrange_table(sheet: Sheet, options: ReadingOptions) -> Arranged:
             "Use a row per unit."
         )
     square = len(sheet.columns) == len(sheet.rows) and (options.no_header or sheet.typed) and not sheet.indexed
-    bare = options.no_id or (square and doubts.Glance(sheet, options).numeric(0))
+    bare = options.no_id or (square and Glance(sheet, options).numeric(0))
     names = sheet.find(options.id, "--id") if options.id is not None else None if bare else 0
+    if options.id is None and sheet.header_row is not None and not bare and sheet.header[0].isdecimal():
+        raise Refusal(
+            f"Row {sheet.header_row} looks like counts, not a header of categories. Give --no-header if it is counts, "
+            f"or --id {quoted(sheet.header[0])} if the first column holds the labels."
+        )
     sheet, columns, counts = _read_counts(sheet, names, [i for i in range(len(sheet.columns)) if i != names], options)
     across = _labels(sheet, columns, options)
     if names is None and len(sheet.rows) != len(columns):
@@ -84,7 +95,7 @@ def arrange_table(sheet: Sheet, options: ReadingOptions) -> Arranged:
 
 
 def _names_rows(sheet: Sheet, columns: list[int], options: ReadingOptions) -> bool:
-    glance, first = doubts.Glance(sheet, options), columns[0]
+    glance, first = Glance(sheet, options), columns[0]
     name, cells = sheet.header[first], glance.cells(first)
     if glance.spelling(name) in glance.declared:
         return False
@@ -125,6 +136,8 @@ def _read_counts(
     if not len(sheet.rows):
         raise Refusal("There are no ratings: every count is empty.")
     sheet, columns = without_derived(sheet, rated[0], columns, options)
+    if names is not None and options.layout == "counts":
+        sheet = strays.without_remarks(sheet, names, columns, settled=options.id is not None)
     check_distinct(sheet, columns, "category")
     counts = _numbers(sheet, columns)
     if blanks := int(np.isnan(counts).sum()):
@@ -148,18 +161,7 @@ def _labels(sheet: Sheet, columns: list[int], options: ReadingOptions) -> list[s
     heads = [(i, sheet.header[i]) for i in columns if words.key(sheet.header[i]) not in named]
     if stray := [i for i, name in heads if not name or (options.layout == "counts" and _is_context(name))]:
         places = [sheet.heading(i, "it has no name, or is headed like an identifier or a context") for i in stray]
-        remedy = "Delete that column or, if it is a category, name it and declare it with --categories."
-        raise Refusal.at("Not every column looks like a category:", places, remedy)
-    if (
-        sheet.header_row is not None
-        and options.layout == "counts"
-        and not declared
-        and _header_is_counts(sheet, columns)
-    ):
-        raise Refusal(
-            f"Row {sheet.header_row} looks like counts, not a header of categories. "
-            "Give --no-header if it is counts, or --categories if it is the header."
-        )
+        raise Refusal.at("Not every column looks like a category:", places, NOT_A_CATEGORY)
     return [sheet.header[i] for i in columns]
 
 
@@ -168,16 +170,32 @@ def _is_context(name: str) -> bool:
     return (words.names_units(name) or words.names_context(name)) and not found & {"no", "agree", "match", "target"}
 
 
-def _header_is_counts(sheet: Sheet, columns: list[int]) -> bool:
-    names = [sheet.header[i] for i in columns]
-    if not all(name.isdecimal() for name in names) or words.is_heading(sheet.header[0]):
+def _check_header(glance: Glance, names: int | None, columns: list[int], counts: Ints) -> None:
+    """With no categories declared, the header may be a row of counts, and the last column a total."""
+    sheet = glance.sheet
+    if _header_is_counts(glance, names, columns, counts):
+        raise Refusal(
+            f"Row {sheet.header_row} looks like counts, not a header of categories. "
+            "Give --no-header if it is counts, or --categories if it is the header."
+        )
+    if strays.sums_the_others(glance, columns):
+        places = [sheet.heading(columns[-1], "it holds the sum or mean of the others")]
+        raise Refusal.at("Not every column looks like a category:", places, NOT_A_CATEGORY)
+
+
+def _header_is_counts(glance: Glance, names: int | None, columns: list[int], counts: Ints) -> bool:
+    heads = [glance.sheet.header[i] for i in columns]
+    if not all(head.isdecimal() for head in heads) or doubts.is_headed(glance, 0):
         return False
-    return list(map(int, names)) != list(range(int(names[0]), int(names[0]) + len(names)))
+    numbers = list(map(int, heads))
+    like_a_row = bool((counts.sum(1) == sum(numbers)).all()) and (names is None or bool(glance.sheet.header[names]))
+    return like_a_row or numbers != list(range(numbers[0], numbers[0] + len(numbers)))
 
 
 def _check_row_labels(sheet: Sheet, names: int | None, down: list[str], across: list[str]) -> None:
     keys = [words.key(label) for label in down]
-    if names is not None and (bad := [i for i, each in enumerate(keys) if not each or keys.count(each) > 1]):
+    times = Counter(keys)
+    if names is not None and (bad := [i for i, each in enumerate(keys) if not each or times[each] > 1]):
         places = [sheet.place(i, names, quoted(down[i])) for i in bad]
         raise Refusal.at("Each row of a contingency table needs a label of its own:", places, "Correct the labels.")
     numbers = read_numbers(pl.Series([*across, *down]), sheet.delimiter)

@@ -7,12 +7,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from coincide.data import doubts, words
+from coincide.data import doubts, strays, words
 from coincide.data.arranged import Arranged
 from coincide.data.coding import as_text, combine, factorize
 from coincide.data.context import Context, column_names, context_columns, read_context, read_names, repeated
 from coincide.data.dataset import Dataset, Origin
 from coincide.data.derived import without_derived
+from coincide.data.glance import Glance
 from coincide.data.names import Names
 from coincide.data.sheet import Sheet, empty_rows, is_empty
 from coincide.errors import Refusal, listed, quoted
@@ -22,7 +23,7 @@ from coincide.options.ratings import ReadingOptions
 def arrange_units(sheet: Sheet, options: ReadingOptions) -> Arranged:
     """A row per unit."""
     columns = free_columns(sheet, options)
-    glance = doubts.Glance(sheet, options)
+    glance = Glance(sheet, options)
     if options.observers is None and options.id is None:
         doubts.header_is_ratings(glance, columns)
     if options.observers is None and options.layout is None and not sheet.bare:
@@ -41,19 +42,18 @@ def arrange_units(sheet: Sheet, options: ReadingOptions) -> Arranged:
 def arrange_observers(sheet: Sheet, options: ReadingOptions) -> Arranged:
     """A row per observer: the sheet is turned, and then read like any other."""
     columns = list(range(len(sheet.columns)))
-    glance = doubts.Glance(sheet, options)
+    glance = Glance(sheet, options)
     if options.id is not None:
         names: int | None = sheet.find(options.id, "--id")
     elif options.no_id:
         names = None
     else:
-        if not words.names_observers(sheet.header[0]):
+        if options.observers is None:
             doubts.header_is_ratings(glance, columns)
         names = 0 if doubts.first_column_names_rows(glance, columns) else None
     if len(columns) == (names is not None):
         raise Refusal("There are no ratings: the table has only a column of names.")
     sheet = sheet.turn(names)
-    doubts.stray_units(sheet, 0)
     return _arrange(sheet, 0, free_columns(sheet, options)[1:], options)
 
 
@@ -82,7 +82,7 @@ def _arrange(sheet: Sheet, names: int | None, columns: list[int], options: Readi
         sheet, columns = _chosen(sheet, columns, options)
     elif unused := [i for i in columns if not sheet.partial and is_empty(sheet.columns[i])]:
         sheet = sheet.noting(f"Skipped as empty: {column_names(sheet, unused, options)}.")
-        columns = [i for i in columns if i not in unused]
+        columns = sorted({*columns} - {*unused})
     if not columns:
         raise Refusal("There are no ratings: no observer column has a value.")
     rated = columns if names is None else [names, *columns]
@@ -91,11 +91,17 @@ def _arrange(sheet: Sheet, names: int | None, columns: list[int], options: Readi
     if not len(sheet.rows):
         raise Refusal("There are no ratings: the observers' columns are empty.")
     sheet, columns = without_derived(sheet, rated[0], columns, options, check_columns=options.observers is None)
-    glance = doubts.Glance(sheet, options)
+    if sheet.turned:
+        strays.stray_units(sheet)
+    if names is not None:
+        sheet = strays.without_remarks(sheet, names, columns, settled=options.id is not None and not sheet.turned)
+    glance = Glance(sheet, options)
+    strays.second_header(glance, columns)
+    strays.unnamed_total(glance, names, columns)
     if options.layout is None and getattr(options, "categories", None) is None:
         doubts.tabulated(glance, names, columns)
     if options.observers is None and not sheet.bare:
-        doubts.stray_columns(glance, columns)
+        strays.stray_columns(glance, columns)
     check_distinct(sheet, columns, "observer")
     observers = Names([sheet.header[i] for i in columns])
     marks, texts = read_marks([sheet.columns[i] for i in columns])

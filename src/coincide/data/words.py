@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
 UNIT_WORDS = frozenset(
     "unit target subject item id session interval trial case sample observation participant patient record "
@@ -14,7 +15,8 @@ ROLE_WORDS = frozenset("primary secondary second first reliability".split())
 CONTEXT_WORDS = frozenset(
     "client phase note comment remark date day week month year time timestamp start stop end condition setting "
     "site location group behavior behaviour task age sex gender name description text agree agreement agreed "
-    "disagreement match ioa difference diff consensus majority final percent % sd stdev variance median".split()
+    "disagreement match ioa difference diff consensus majority final percent % sd stdev variance median "
+    "learner mode minute length".split()
 )
 # Any other word beside these, as in 'Time 1' or 'Final rater', makes the name that of a rating.
 FILLER_WORDS = frozenset("of the per s code label type".split())
@@ -45,6 +47,21 @@ def words(name: str) -> list[str]:
     ]
 
 
+def has_digit(name: str) -> bool:
+    """As the name of a numbered unit does."""
+    return any(map(str.isdigit, name))
+
+
+def is_sequence(names: list[str]) -> bool:
+    """Numbers in even steps: from 0 or 1 by ones, or four or more rising by any step, such as 10, 20, 30, 40."""
+    try:
+        numbers = list(map(float, names))
+    except ValueError:
+        return False
+    steps = {round(after - before, 9) for before, after in pairwise(numbers)}
+    return len(steps) == 1 and ((steps == {1} and numbers[0] in (0, 1)) or (len(numbers) > 3 and min(steps) > 0))
+
+
 def names_units(name: str) -> bool:
     """Whether a column so headed holds identifiers: 'Trial', 'Clip ID', 'Session #', 'Unnamed: 0' or a blank."""
     found = words(name)
@@ -60,7 +77,9 @@ def names_one_observer(name: str) -> bool:
     found = words(name)
     if names_context(name) or names_observers(name):
         return False
-    return bool(OBSERVER_WORDS.intersection(found) or ROLE_WORDS.intersection(found))
+    return bool(
+        OBSERVER_WORDS.intersection(found) or (ROLE_WORDS.intersection(found) and "seconds" not in name.lower())
+    )
 
 
 def names_observers(name: str) -> bool:
