@@ -34,6 +34,8 @@ def readable() -> Iterator[None]:
             f"The data cannot be read: {reason}. Parquet parts must share their columns, a large text must be UTF-8, "
             "and the temporary folder needs room for a copy."
         ) from None
+    except ImportError as error:
+        raise Refusal(f"The engine needs {error.name} to hand over its summary. Install that package.") from None
     except NotImplementedError as error:  # as on Spark Connect
         raise Refusal(f"This engine lacks an operation that the counting needs: {error}") from None
 
