@@ -2,6 +2,7 @@
 
 import io
 
+import polars as pl
 import pytest
 import xlsxwriter
 from behavior.by_hand import upload
@@ -57,6 +58,10 @@ WINDOW = {"method": "time-window", "window": 2}
         (STATES + "A,cry,5,9 A,cry,12,20", {"method": "mean-duration"}, "different numbers.*overlap"),
         (UNEVEN, {"method": "total-count"}, "(?s)differ in length.*30 s and 20 s.*--cut"),
         (UNEVEN, {"method": "total-count", "cut": True, "duration": 30}, "Unwatched"),
+        ("observer,time,status A,1,START A,9,STOP B,2,START B,4,STOP", WINDOW, "'status' marks rows as starts"),
+        ("observer,behavior,time A,hit,5 N/A,,", WINDOW, "(?s)saw nothing.*row 3"),
+        ("interval,observer,value 1,A,1 Total,A,1 1,B,0 Total,B,0", {"method": "mean-count"}, "(?s)total.*row 3"),
+        ("behavior,trial,A,B hit,1,1,0 hit,Mean,1,0", {"method": "mean-count"}, "(?s)one more interval.*row 3"),
         ("interval,A,B 1,1,1 2,2,", {"method": "exact-count"}, "row 3, interval 2, observer 'B': blank"),
         ("interval,A,B 1,1,1 2,NA,0", {"method": "trial-by-trial"}, "(?s)missing.*'NA'"),
         ("interval,A,B 1,1,1 2,1.5,2", {"method": "exact-count"}, "(?s)whole number.*'1.5'"),
@@ -97,6 +102,17 @@ def test_cutting_keeps_only_the_time_that_both_watched():
 def test_two_quiet_observers_agree_with_a_note():
     result = coincide.ioa(upload("observer,behavior,time A,, B,,"), method="total-count")
     assert (result.estimate, result.notes) == (100, ["Neither observer recorded this behavior."])
+
+
+@pytest.mark.parametrize("row", ["B,none,", "B,NA,NA"])
+def test_a_word_for_nothing_is_no_behavior_and_initials_are_an_observer(row):
+    result = coincide.ioa(upload(f"observer,behavior,time NA,hit,5 NA,, {row}"), method="total-count")
+    assert (result.group, result.estimate, result.observers) == ("hit", 0, ["NA", "B"])
+
+
+def test_single_precision_times_keep_their_digits():
+    log = pl.DataFrame({"observer": ["A", "B"], "time": pl.Series([602.1, 604.2], dtype=pl.Float32)})
+    assert coincide.ioa(log, method="time-window", window=2.1).estimate == 100
 
 
 def test_a_stop_equal_to_its_start_is_an_event_when_nothing_lasts():

@@ -88,6 +88,11 @@ def test_a_behavior_that_stops_occurring_keeps_its_phase():
         assert coincide.study(each.table(), **vars(each.options)).groups == each.groups
 
 
+def test_a_leading_zero_does_not_part_a_pair():
+    study = coincide.study(upload("session,observer,time 01,A,1 1,B,1 10,A,1 1.05,A,1 1.5,A,1"), method="total-count")
+    assert (study.n_observations, study.n_checked) == (4, 1)
+
+
 def test_an_export_that_lists_its_keys_counts_only_for_those():
     other_keys = exports.datatracker("T02", [], [(1, 2)], "Reliability")
     files = [exports.datatracker("T01", [1], [(1, 3)]), Upload("b.json", other_keys.content.replace(b"hit", b"ask"))]

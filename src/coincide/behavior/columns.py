@@ -7,9 +7,10 @@ import polars as pl
 
 from coincide.behavior.times import clock_notes, read_times, refuse_any
 from coincide.data.coding import as_text
+from coincide.data.labels import NO_VALUE
 from coincide.data.sheet import Sheet, empty_rows, is_empty
-from coincide.data.words import names_context, words
-from coincide.errors import Refusal, listed
+from coincide.data.words import key, names_context, words
+from coincide.errors import Refusal, listed, quoted
 
 NAMES = {
     "client": "participant student patient learner subject child",
@@ -29,6 +30,8 @@ NAMES = {
 TIMES = ("time", "stop", "duration")
 KEYS = ("client", "phase", "observation", "observer", "interval")
 _MEANING = {word: name for name, others in NAMES.items() for word in (name, *others.split())}
+_NOTHING = ["none", ".", *NO_VALUE]
+_TOGGLES = ({"start", "stop"}, {"start", "end"}, {"on", "off"}, {"onset", "offset"})
 _FILLER = {"id", "name", "code", "number", "no", "#", "s", "sec", "second", "in"}
 
 
@@ -92,8 +95,42 @@ def standard_rows(sheet: Sheet, columns: dict[str, int]) -> tuple[pl.DataFrame, 
     rows = {name: _column(sheet, name, i) for name, i in columns.items()}
     if "time" in columns:
         notes += clock_notes(sheet.columns[columns["time"]])
+        _check_toggles(sheet, columns)
+        rows |= _without_placeholders(sheet, columns, rows)
     numbers = pl.Series(sheet.rows, dtype=pl.Int64)
     return pl.DataFrame({"row": numbers, **rows}), list(dict.fromkeys([*notes, *sheet.notes]))
+
+
+def _check_toggles(sheet: Sheet, columns: dict[str, int]) -> None:
+    """With a row for each start and each stop, every episode would count as two events."""
+    for i, column in enumerate(sheet.columns):
+        if i not in columns.values() and column.dtype == pl.String:
+            found = {key(text).removeprefix("state ") for text in column.head(1000).drop_nulls().unique()}
+            if any(found >= pair for pair in _TOGGLES):
+                raise Refusal(
+                    f"The column {quoted(sheet.header[i])} marks rows as starts and stops. Give each episode one row, "
+                    "with the columns time and stop."
+                )
+
+
+def _without_placeholders(sheet: Sheet, columns: dict[str, int], rows: dict[str, pl.Series]) -> dict[str, pl.Series]:
+    """In a row with no time, 'none' or 'NA' is no behavior. Nor is it an observer, unless they have events."""
+    quiet = rows["time"].is_null().arg_true()
+
+    def placeholders(name: str) -> pl.Series:
+        return quiet.filter(rows[name].gather(quiet).str.strip_chars().str.to_lowercase().is_in(_NOTHING))
+
+    if "observer" in rows and len(found := placeholders("observer")):
+        named = rows["observer"].is_in(rows["observer"].gather(found).implode())
+        refuse_any(
+            (named & (rows["time"].filter(named).count() == 0)).to_numpy(),
+            "These rows would count as an observer who watched and saw nothing:",
+            lambda row: sheet.place(row, columns["observer"], quoted(rows["observer"][row])),
+            "Delete them if there was no second observer. Otherwise give the observer another name.",
+        )
+    if "behavior" in rows and len(found := placeholders("behavior")):
+        return {"behavior": rows["behavior"].clone().scatter(found, None)}
+    return {}
 
 
 def _column(sheet: Sheet, name: str, index: int) -> pl.Series:

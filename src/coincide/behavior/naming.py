@@ -74,7 +74,7 @@ def code_entries(entries: Entries, pseudonymize: bool) -> Named:
         if column in rows.columns:
             (codes[column], values), merged = code_names(rows[column])
             names[column] = [*values, ""]
-            if column in LABELS and (alike := _look_alike(values)):
+            if column in (*LABELS, "observation") and (alike := _look_alike(values)):
                 first = {name: group[0] for group in alike for name in group}
                 (same, values), _ = code_names(values.replace(first))
                 codes[column], names[column] = np.append(same, -1)[codes[column]], [*values, ""]
@@ -114,8 +114,8 @@ def _without_people(names: dict[str, list[str]], hidden: dict[str, list[str]]) -
 
 
 def _loose(name: str) -> str:
-    """What 'self-injury', 'self injury' and 'self injury.' share. '1-1' and '11' stay apart, as do '-1' and '1'."""
-    return re.sub(r"(?<=[^\W\d])[-_ ](?=\w)|(?<=\w)[.,;:]+$", "", key(normalize("NFKC", name)))
+    """What 'self-injury' and 'self injury.' share, or '01' and '1'. '1-1' and '11' stay apart, as do '-1' and '1'."""
+    return re.sub(r"(?<=[^\W\d])[-_ ](?=\w)|(?<=\w)[.,;:]+$|(?<![\d.,:])0+(?=\d)", "", key(normalize("NFKC", name)))
 
 
 def _look_alike(names: Iterable[str]) -> list[list[str]]:

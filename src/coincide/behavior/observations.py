@@ -99,8 +99,10 @@ def _combined(named: Named, outer: Ints, *columns: str) -> tuple[Ints, Ints]:
 def _check_records(named: Named, record: Ints, starts: Ints) -> None:
     """A record is one observer's entries for one behavior in one observation."""
     files, behavior = named.entries.rows["file"].to_numpy(), named.codes["behavior"]
+    elsewhere = (files != files[starts][record]) & (behavior >= 0 if len(named.names["behavior"]) > 1 else True)
+    elsewhere[1:] &= ~elsewhere[:-1] | (files[1:] != files[:-1])  # one row speaks for those that follow it
     refuse_any(
-        (files != files[starts][record]) & (behavior >= 0 if len(named.names["behavior"]) > 1 else True),
+        elsewhere,
         "One observer's record of an observation stands in two files, and would be counted twice:",
         lambda i: named.place(i, f"also in {named.entries.files[files[starts[record[i]]]]}", "observer"),
         "Remove one of the files, or give the observations or observers different names.",

@@ -9,12 +9,14 @@ from coincide.behavior.observations import Observations
 from coincide.behavior.rows import Rows
 from coincide.behavior.times import clock_notes, read_times, refuse_any, ticks
 from coincide.data.coding import code_names
+from coincide.data.derived import kind_of
+from coincide.data.labels import BLANKS, NO_VALUE
 from coincide.data.numbers import read_numbers
 from coincide.data.words import key
 from coincide.errors import Place, Refusal, listed, quoted
 
 MARKS = {"yes": 1, "y": 1, "+": 1, "true": 1, "x": 1, "no": 0, "n": 0, "-": 0, "−": 0, "false": 0, "o": 0}
-GAPS = ("", ".", "na", "n/a", "nan")
+GAPS = BLANKS | NO_VALUE - MARKS.keys()
 MOST_COUNT = 10**9
 
 
@@ -25,6 +27,8 @@ def read_table(data: Observations, method: Method, notes: list[str]) -> tuple[Ro
     def place(i: int, what: str) -> Place:
         return named.place(int(entry[i]), what, "interval", "observer")
 
+    why, remedy = "A total or mean would be counted as one more interval:", "Delete these rows."
+    refuse_any(_summaries(data)[named.codes["interval"][entry]], why, lambda i: place(i, "not an interval"), remedy)
     unit = data.pair[entry] * len(named.names["interval"]) + interval_ranks(data)[named.codes["interval"][entry]]
     order = np.argsort(unit * 2 + data.side[entry], kind="stable")
     entry, unit = entry[order], unit[order]
@@ -63,6 +67,15 @@ def interval_ranks(data: Observations) -> Ints:
     if numbers.has_nulls() or numbers.n_unique() < len(numbers):
         return np.arange(len(names))
     return np.argsort(np.argsort(numbers.to_numpy()))
+
+
+def _summaries(data: Observations) -> Flags:
+    """Which names stand for a total or the like among intervals that are otherwise numbered."""
+    names, found = pl.Series(data.named.names["interval"]), np.zeros(len(data.named.names["interval"]), bool)
+    worded = (~names.str.contains(r"\d|^$")).arg_true()
+    if len(worded) < len(names) - 1:
+        found[worded.to_numpy()] = [kind_of(name) is not None for name in names.gather(worded)]
+    return found
 
 
 def _labels(texts: pl.Series) -> tuple[Ints, list[str]]:

@@ -40,6 +40,8 @@ def read_times(column: pl.Series, place: Callable[[int, str], Place], delimiter:
     """Seconds from numbers, m:ss or h:mm:ss, with NaN for a blank. `place` locates a cell and says what it holds."""
     if column.dtype in (pl.Duration, pl.Time):
         column = column.cast(pl.Duration("ns")).dt.total_nanoseconds() / 1e9
+    if column.dtype == pl.Float32:  # by its digits: widened as it is, 602.1 would become 602.099976
+        column = column.cast(pl.String).cast(pl.Float64)
     if column.dtype.is_numeric():
         times = column.cast(pl.Float64).to_numpy(writable=True)
         filled = ~np.isnan(times)
