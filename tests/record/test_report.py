@@ -138,3 +138,17 @@ def test_long_tables_are_shown_whole_without_an_amendment():
     found.run(table("unit,O1,O2 " + " ".join(f"u{i},A,{'AB'[i % 2]}" for i in range(150))))
     assert "Add --full for the rest" in markdown(found)
     assert "--full" not in report.text(record.describe(found, full=True)[0])
+
+
+def test_the_status_says_when_the_analyst_is_the_verifier():
+    found = Record.freeze(filled("ac1", design={"analyst": "Director"}))
+    found.run(example("ac1-ratings.csv"))
+    sign_all(found)
+    assert record.status(found).startswith("Signed, but verified by its own analyst.")
+
+
+def test_a_planned_study_counts_the_files_that_it_read():
+    found = Record.freeze(filled("study", method="total-count"))
+    names = ("day 1 primary", "day 1 reliability", "day 2 primary")
+    found.run([table(f"behavior,time mand,{i} mand,9", f"{name}.csv") for i, name in enumerate(names, 1)])
+    assert "**Source:** 3 files" in markdown(found)

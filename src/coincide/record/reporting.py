@@ -9,7 +9,7 @@ from coincide import report
 from coincide.record import plan_sections, trail_sections
 from coincide.record.disguise import Codes, Names, without_subjects
 from coincide.record.history import History
-from coincide.report.document import Document, Paragraph, Section
+from coincide.report.document import Document, Facts, Paragraph, Section
 from coincide.report.outline import sections
 from coincide.results import Outcome
 
@@ -20,7 +20,7 @@ def status(record: History) -> str:
     planned = "Planned in advance" + f", with {_and(changed)} after a result existed" * bool(changed)
     if waiting:
         return f"Draft, not for publication or decisions. {planned}. Still to sign: {', '.join(waiting)}."
-    return f"Signed. {planned}."
+    return f"Signed{', but verified by its own analyst' * trail_sections.self_verified(record)}. {planned}."
 
 
 def _and(parts: list[str]) -> str:
@@ -46,9 +46,10 @@ def document(record: History, outcome: Outcome, whole: bool) -> Document:
     """The result as its command prints it, marked as planned; or else the `whole` report."""
     plan, pseudonymize = record.plan, outcome.options.pseudonymize
     found = report.describe(outcome, report=whole).reworded(partial(_without_advice, whole=whole))
+    names = Codes(record) if pseudonymize else Names()
+    found = replace(found, sections=[_with_source(each, record, names) for each in found.sections])
     if not whole:
         return replace(found, status=status(record))
-    names = Codes(record) if pseudonymize else Names()
     opening = sections({"The question": plan_sections.question(plan, names)})
     closing = sections(
         {
@@ -90,6 +91,19 @@ def _without_advice(text: str, *, whole: bool) -> str:
         return "" if _ADVICE.search(words.replace("--full", "") if whole else words) else sentence[0]
 
     return _SENTENCE.sub(kept, text).rstrip() if " --" in text else text
+
+
+def _with_source(section: Section, record: History, names: Names) -> Section:
+    """The files of ioa and study are stored as one table, which is not their source."""
+    run = record.state.run
+    if run is None or run.data.layout != "behavior":
+        return section
+    source = {"Source": trail_sections.files_of(run, names)}
+    blocks = [
+        Facts([(name, source.get(name, value)) for name, value in each.items]) if isinstance(each, Facts) else each
+        for each in section.blocks
+    ]
+    return replace(section, blocks=blocks)
 
 
 def _after_result(parts: list[Section]) -> int:

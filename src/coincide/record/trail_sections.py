@@ -87,13 +87,16 @@ def _amended(before: State, after: State, names: Names) -> Table:
 
 def _rerun(entry: Run, before: State, names: Names) -> list[tuple[str, Cell]]:
     facts: list[tuple[str, Cell]] = [("Reason", names.text(entry.reason or "The same file, under the amended plan."))]
-    facts += [(title, _files(run, names)) for title, run in (("Earlier data", before.run), ("New data", entry)) if run]
+    facts += [
+        (title, files_of(run, names)) for title, run in (("Earlier data", before.run), ("New data", entry)) if run
+    ]
     if before.corrections:
         facts.append(("Not carried over", f"{counted(before.corrections, 'correction')} to the earlier data"))
     return facts
 
 
-def _files(run: Run, names: Names) -> str:
+def files_of(run: Run, names: Names) -> str:
+    """The names of a run's files, or their number."""
     if len(run.files) > 2:
         return counted(len(run.files), "file")
     return ", ".join(names.private(file.name) for file in run.files) or "a table given in Python"
@@ -127,6 +130,12 @@ def _figure(figure: Figure, state: State, names: Names) -> list[Cell]:
     return [figure.name + f" ({group})" * bool(group), estimate, span, figure.n_units]
 
 
+def self_verified(record: History) -> bool:
+    """Whether the plan's analyst signed as its verifier."""
+    signer = record.state.signatures.get(VERIFIER)
+    return signer is not None and key(signer.by) == key(str(record.plan.design.get("analyst")))
+
+
 def gates(record: History, names: Names) -> Iterator[Block]:
     """Each gate, and the signatures that a later change set aside."""
     state, rows = record.state, []
@@ -136,8 +145,7 @@ def gates(record: History, names: Names) -> Iterator[Block]:
     marked = frozenset(i for i, gate in enumerate(record.plan.gates) if gate in state.open_gates)
     header = ["Gate", "Status", "By", "When", "Note"]
     yield Table("", header, rows, marked=marked)
-    signer = state.signatures.get(VERIFIER)
-    if signer and key(signer.by) == key(str(record.plan.design.get("analyst"))):
+    if self_verified(record):
         yield Paragraph("The verifier's gate was signed by the plan's analyst, so not independently.", "notice")
     signed = [entry for entry, _ in record.trail if isinstance(entry, Signature)]
     signed = [each for each in signed if state.signatures.get(each.gate) is not each]
