@@ -88,6 +88,7 @@ MEANS = "".join(f"{i},Mean,{sum(row) / 2}\n" for i, row in enumerate(SCORES, 1))
         (table("id,Ann,Bo,Promedio", more=lambda a, b: (a + b) / 2), SCORES, {}, "or mean", BOTH),
         (table("id,Ann,Bo,A-B", more=lambda a, b: a - b), SCORES, {}, "difference", BOTH),
         (table("id,Ann,Bo,Max", more=max), SCORES, {}, "named like a summary", BOTH),
+        (table("id,Ann,Bo,Pa", more=lambda a, b: int(a == b)), SCORES, {}, "named like a summary", BOTH),
         (table("id,Ann,Bo,Total time", more=lambda a, _: a + 9), SCORES, {}, "named like a summary", BOTH),
         (table("id,Ann,Bo,,Result", more=lambda a, _: ",0.8" if a == 3 else ","), SCORES, {}, "stands apart", BOTH),
         (table(foot="Probe,2,2"), [*SCORES, [2, 2]], {}, "--id 'Session'", {"id": "Session"}),

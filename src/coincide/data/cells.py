@@ -5,6 +5,7 @@ import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
+from math import ceil
 
 import numpy as np
 import polars as pl
@@ -47,6 +48,9 @@ def _delimited(text: str) -> Cells:
     columns = _regular(text, delimiter) if len(text) > 50_000 else None
     if columns is not None:
         return Cells(columns, delimiter)
+    if '"' not in text:  # its size is known before the slow reading
+        height = text.count("\n") + text.count("\r") - text.count("\r\n") + (not text.endswith(("\n", "\r")))
+        check_size(height, 1 + ceil(text.count(delimiter) / height))
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         rows = list(reader)

@@ -21,7 +21,7 @@ __all__ = ["MAYBE_DERIVED", "kind_of", "without_derived"]
 MOST_SUMMARIES = 50
 LONGEST_WORKSHEET = 100_000  # rows; in a longer table a summary can stand only near the end
 _SUMS = ("total", "count")
-_ALSO_NAMES = ("max", "min", "m")
+_ALSO_NAMES = ("max", "min", "m", "pa")
 
 
 @dataclass(frozen=True)
@@ -75,18 +75,24 @@ def _is_derived_column(
     plain_total = line == Line("total")
     if beside.shape[1] < (1 if plain_total else 2) or (line.hinted and (cells == beside.T).all(1).any()):
         return False
-    wrong, short = marks.first_mismatch(line.kind, cells, beside, hinted=line.hinted), key(sheet.header[column])
+    wrong = marks.first_mismatch(line.kind, cells, beside, hinted=line.hinted)
     if wrong is not None and (plain_total or (line == Line("mean") and not marks.counts)):
         option = "declare it with --categories" if marks.counts else "name it with --observers"
         raise _does_not_add_up(sheet, int(rows[wrong]), column, line.kind, option)
-    unproven = wrong is not None and line.kind in ("total", "mean", "agreement") and short not in _ALSO_NAMES
-    if line.hinted and not marks.counts and (unproven or (wrong is None and short in _ALSO_NAMES)):
+    if not marks.counts and _may_be_either(line, key(sheet.header[column]), adds_up=wrong is None):
         raise Refusal.at(
             "This may be an observer, or may be worked out from the ratings beside it:",
             [sheet.heading(column, "it is named like a summary")],
             "Name the observers with --observers.",
         )
     return wrong is None
+
+
+def _may_be_either(line: Line, name: str, *, adds_up: bool) -> bool:
+    """Max or Count A may match the arithmetic by chance, and Total time may sum something else."""
+    if name in _ALSO_NAMES or line == Line("count", hinted=True):
+        return adds_up
+    return line.hinted and not adds_up and line.kind in ("total", "mean", "agreement")
 
 
 def _columns_named(names: list[str], options: ReadingOptions) -> dict[int, Line]:

@@ -24,6 +24,7 @@ class Glance:
     def __init__(self, sheet: Sheet, options: ReadingOptions) -> None:
         self.sheet, self.options = sheet, options
         self._cells: dict[int, list[str]] = {}
+        self._numeric: dict[int, bool] = {}
         self._spelled: dict[object, str] = {}
 
     @cached_property
@@ -62,10 +63,11 @@ class Glance:
 
     def numeric(self, column: int) -> bool:
         """Whether most of a column's labels are numbers."""
-        if self.sheet.columns[column].dtype.is_numeric():
-            return True
-        distinct = set(self.cells(column))
-        return 2 * sum(map(is_number, distinct)) > len(distinct)
+        if column not in self._numeric:
+            typed = self.sheet.columns[column].dtype.is_numeric()
+            distinct = set() if typed else set(self.cells(column))
+            self._numeric[column] = typed or 2 * sum(map(is_number, distinct)) > len(distinct)
+        return self._numeric[column]
 
     def numbers(self, columns: list[int], height: int) -> Floats:
         """The first rows as plain numbers: 0 for a gap or text, and -1 for one that is too large."""

@@ -30,6 +30,8 @@ class Square(NamedTuple):
 
 def read_square(source: Any, flag: str) -> Square:
     """Read the matrix given to an option. Labels may stand along the top, and down the side as well."""
+    if isinstance(source, np.ndarray) and source.ndim == 2 and source.dtype.kind in "biuf":
+        _check_shape(flag, *source.shape, labelled=False)
     rows, delimiter = _rows(source)
     rows = [row for row in rows if any(row)]
     rows = [list(row) for row in zip(*(column for column in zip(*rows, strict=True) if any(column)), strict=True)]
@@ -37,8 +39,7 @@ def read_square(source: Any, flag: str) -> Square:
         rows = rows[1:]  # a title
     height, width = len(rows), len(rows[0]) if rows else 0
     sided = height == width > 2 and not is_number(rows[0][0])
-    if not 2 <= width <= MOST_LABELS + 1 or height not in (width, width + 1):
-        raise Refusal(f"{flag} needs a square matrix of 2 to {MOST_LABELS:,} categories, not {height} × {width} cells.")
+    _check_shape(flag, height, width, labelled=sided)
     labels = rows[0][sided:] if sided or height > width else None
     body = rows[labels is not None :]
     if sided and labels is not None:
@@ -55,6 +56,11 @@ def read_square(source: Any, flag: str) -> Square:
             f"The matrix of {flag} holds {quoted(cells[np.isfinite(values).argmin()])}. Every cell needs a number."
         )
     return Square(values.reshape(len(body), -1), labels)
+
+
+def _check_shape(flag: str, height: int, width: int, *, labelled: bool) -> None:
+    if not 2 <= width <= MOST_LABELS + labelled or height not in (width, width + 1):
+        raise Refusal(f"{flag} needs a square matrix of 2 to {MOST_LABELS:,} categories, not {height} × {width} cells.")
 
 
 def _rows(source: Any) -> tuple[list[list[str]], str]:

@@ -1,5 +1,7 @@
 """Small named checks for rows and columns that stand among the ratings, but do not look like units or observers."""
 
+from collections import Counter
+
 import numpy as np
 import polars as pl
 
@@ -22,7 +24,9 @@ MOST_PROPOSED = 5  # observers in a proposed --observers
 def stray_columns(glance: Glance, columns: list[int]) -> None:
     """Columns that do not look like observers."""
     sheet = glance.sheet
-    found = {i: reason for i in columns if (reason := _by_name(sheet, i) or _by_content(glance, i, columns))}
+    worded = not all(map(glance.numeric, columns))
+    users = Counter([*glance.declared, *(cell for i in columns if worded for cell in set(glance.cells(i)))])
+    found = {i: reason for i in columns if (reason := _by_name(sheet, i) or _by_content(glance, i, columns, users))}
     if not found and sums_the_others(glance, columns):
         found = {columns[-1]: "it holds the sum, difference or mean of the others"}
     if not found:
@@ -46,7 +50,8 @@ def _by_name(sheet: Sheet, column: int) -> str | None:
     return None
 
 
-def _by_content(glance: Glance, column: int, columns: list[int]) -> str | None:
+def _by_content(glance: Glance, column: int, columns: list[int], users: Counter[str]) -> str | None:
+    """`users` counts the columns that use each label."""
     sheet = glance.sheet
     series, observer = sheet.columns[column], words.names_one_observer(sheet.header[column])
     if observer and series.dtype.is_numeric():
@@ -55,7 +60,7 @@ def _by_content(glance: Glance, column: int, columns: list[int]) -> str | None:
     distinct = set(cells)
     if series.dtype.is_temporal() or 2 * sum(bool(words.DATE.match(cell)) for cell in distinct) > len(distinct):
         return None if distinct <= glance.declared else "it holds dates or times"
-    if distinct and len(columns) > 1 and not glance.numeric(column) and not _shares_a_label(glance, column, columns):
+    if distinct and len(columns) > 1 and not glance.numeric(column) and not any(users[cell] > 1 for cell in distinct):
         return f"it holds text that no other column uses ({listed(sorted(distinct), 3)})"
     if observer:
         return None
@@ -64,11 +69,6 @@ def _by_content(glance: Glance, column: int, columns: list[int]) -> str | None:
     if 2 * len(cells) < min(len(series), GLANCE) and _stands_apart(sheet, column, columns):
         return "it stands apart from the table, and is mostly empty"
     return None
-
-
-def _shares_a_label(glance: Glance, column: int, columns: list[int]) -> bool:
-    own = set(glance.cells(column))
-    return bool(own & glance.declared) or any(not own.isdisjoint(glance.cells(i)) for i in columns if i != column)
 
 
 def _stands_apart(sheet: Sheet, column: int, columns: list[int]) -> bool:
@@ -141,15 +141,20 @@ def second_header(glance: Glance, columns: list[int]) -> None:
     sheet, columns = glance.sheet, columns[:BREADTH]
     if glance.declared or len(sheet.rows) <= FEWEST_TELLING or len(columns) < 2:
         return
-    first = [glance.spelling(sheet.columns[i][0]) for i in columns]
-    if any(cell in glance.gaps or is_number(cell) for cell in first):
-        return
-    if all(is_number(cell) for i in columns for cell in glance.cells(i)[1:]):
+    if all(_is_text_above_numbers(glance, i) for i in columns):
         raise Refusal.at(
             "Only the first ratings are text, so they may be names or part of the header:",
             [sheet.place(0, i, quoted(label_text(sheet.columns[i][0]))) for i in columns],
             "Delete them or, if they are ratings, list the labels with --categories.",
         )
+
+
+def _is_text_above_numbers(glance: Glance, column: int) -> bool:
+    first = glance.spelling(glance.sheet.columns[column][0])
+    if is_number(first) or first in glance.gaps:
+        return False
+    below = glance.cells(column)[1:]
+    return bool(below) and all(map(is_number, below))
 
 
 def unnamed_total(glance: Glance, names: int | None, columns: list[int]) -> None:

@@ -36,7 +36,7 @@ def arrange_units(sheet: Sheet, options: ReadingOptions) -> Arranged:
         names = _spare_identifier(sheet, columns, options)
     else:
         names = columns[0] if doubts.first_column_names_rows(glance, columns) else None
-    return _arrange(sheet, names, [i for i in columns if i != names], options)
+    return _arrange(sheet, names, [i for i in columns if i != names], options, glance)
 
 
 def arrange_observers(sheet: Sheet, options: ReadingOptions) -> Arranged:
@@ -54,7 +54,7 @@ def arrange_observers(sheet: Sheet, options: ReadingOptions) -> Arranged:
     if len(columns) == (names is not None):
         raise Refusal("There are no ratings: the table has only a column of names.")
     sheet = sheet.turn(names)
-    return _arrange(sheet, 0, free_columns(sheet, options)[1:], options)
+    return _arrange(sheet, 0, free_columns(sheet, options)[1:], options, glance)
 
 
 def free_columns(sheet: Sheet, options: ReadingOptions) -> list[int]:
@@ -77,7 +77,7 @@ def _spare_identifier(sheet: Sheet, columns: list[int], options: ReadingOptions)
     return first if (usual and not others) or (column.n_unique() == len(column) and not column.has_nulls()) else None
 
 
-def _arrange(sheet: Sheet, names: int | None, columns: list[int], options: ReadingOptions) -> Arranged:
+def _arrange(sheet: Sheet, names: int | None, columns: list[int], options: ReadingOptions, glance: Glance) -> Arranged:
     if options.observers is not None:
         sheet, columns = _chosen(sheet, columns, options)
     elif unused := [i for i in columns if not sheet.partial and is_empty(sheet.columns[i])]:
@@ -95,7 +95,7 @@ def _arrange(sheet: Sheet, names: int | None, columns: list[int], options: Readi
         strays.stray_units(sheet)
     if names is not None:
         sheet = strays.without_remarks(sheet, names, columns, settled=options.id is not None and not sheet.turned)
-    glance = Glance(sheet, options)
+    glance = glance if glance.sheet is sheet else Glance(sheet, options)
     strays.second_header(glance, columns)
     strays.unnamed_total(glance, names, columns)
     if options.layout is None and getattr(options, "categories", None) is None:

@@ -26,6 +26,8 @@ DATE = re.compile(
     r"|(\d\d?[-. ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-., ]+\d",
     re.IGNORECASE,
 )
+_WORD = re.compile(r"[^\W\d_]+|\d+|[#%]")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _DASHES = str.maketrans("−–—", "---")
 
 
@@ -41,7 +43,7 @@ def key(text: str) -> str:
 
 def words(name: str) -> list[str]:
     """The words and numbers of a name, in lower case and singular: 'SubjectIDs' gives subject and id."""
-    found = re.findall(r"[^\W\d_]+|\d+|[#%]", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+    found = _WORD.findall(_HUMP.sub(" ", name).casefold())
     return [
         word.removesuffix("s") if len(word) > 2 and word != "obs" and word[-2] not in "su" else word for word in found
     ]
