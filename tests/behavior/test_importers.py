@@ -107,6 +107,7 @@ def edited(file, old, new):
         (edited(exports.datavyu("T02", *SECOND), b"8000", b"8.5"), "whole milliseconds"),
         (edited(exports.datatracker("T02", [1], []), b"0.999999999998", b"Infinity"), "'inf' where a time belongs"),
         (edited(exports.cometrics_csv("T02", *SECOND), b"hit,4,", b"hit,,"), "Row 10 has no time"),
+        (edited(exports.datatracker("T02", *SECOND), b"hit", rb"\ud800"), "JSON is damaged"),
         (Upload("x.json", b'{"SessionSettings": '), "JSON is damaged"),
         (Upload("x.json", json.dumps({"project_name": "x"}).encode()), "not a session"),
         (upload("interval,A,B 1,1,1"), "files of one kind"),

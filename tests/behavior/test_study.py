@@ -204,6 +204,11 @@ def test_an_uploaded_folder_is_read_as_the_folder_itself(folder):
         )
 
 
+def test_a_folders_name_need_not_be_valid_text():
+    file = Upload("sessions/caf\udce9/a.json", exports.datatracker("T01", [1], []).content)
+    assert coincide.study([file], method="total-count").groups[0].client == r"caf\udce9"
+
+
 def test_two_primary_records_are_a_pair_only_on_request():
     files = [Upload(f"{who}.json", exports.datatracker(who, [1], []).content) for who in ("T01", "T02")]
     with pytest.raises(coincide.Refusal, match="each client a folder"):

@@ -18,7 +18,7 @@ from coincide.data.cells import WORKBOOK_MARKS
 from coincide.data.dataset import Source, Upload
 from coincide.data.files import load
 from coincide.data.sheet import Sheet, read_sheet
-from coincide.errors import Refusal, counted, listed, quoted
+from coincide.errors import Refusal, counted, listed, printable, quoted
 from coincide.options.behavior import BehaviorOptions, IOAOptions
 
 _HEADINGS = re.compile(rb"(observer|behaviou?r|interval|trial)\W?[,;\t]", re.IGNORECASE)  # meant as data
@@ -52,13 +52,14 @@ def read_entries(source: Source, options: BehaviorOptions) -> Entries:
     given = inputs(source)
     recordings, skipped = [], []
     for each in with_progress(given):
+        name = printable(each.name)  # a file's name need not be valid text
         try:
-            recordings += [replace(found, file=each.name) for found in _read(each, options, len(given) > 1)]
+            recordings += [replace(found, file=name) for found in _read(each, options, len(given) > 1)]
         except Refusal as refusal:
             if each.found and isinstance(refusal, Unrecognized):
-                skipped.append(SetAside(each.name, refusal.reason))
+                skipped.append(SetAside(name, refusal.reason))
             elif each.found or len(given) > 1:
-                raise Refusal(f"In {each.name}: {refusal}", refusal.places) from None
+                raise Refusal(f"In {name}: {refusal}", refusal.places) from None
             else:
                 raise
     if not recordings:

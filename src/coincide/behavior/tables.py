@@ -9,9 +9,9 @@ from coincide.behavior.observations import Observations
 from coincide.behavior.rows import Rows
 from coincide.behavior.times import clock_notes, read_times, refuse_any, ticks
 from coincide.data.coding import code_names
-from coincide.data.derived import kind_of
 from coincide.data.labels import BLANKS, NO_VALUE
 from coincide.data.numbers import read_numbers
+from coincide.data.summaries import hinted_kind, kind_of
 from coincide.data.words import key
 from coincide.errors import Place, Refusal, listed, quoted
 
@@ -74,7 +74,7 @@ def _summaries(data: Observations) -> Flags:
     names, found = pl.Series(data.named.names["interval"]), np.zeros(len(data.named.names["interval"]), bool)
     worded = (~names.str.contains(r"\d|^$")).arg_true()
     if len(worded) < len(names) - 1:
-        found[worded.to_numpy()] = [kind_of(name) is not None for name in names.gather(worded)]
+        found[worded.to_numpy()] = [bool(kind_of(name) or hinted_kind(name)) for name in names.gather(worded)]
     return found
 
 

@@ -35,6 +35,8 @@ def read_export(file: Upload, sheet: str | None) -> list[Recording]:
 def _from_json(text: str) -> list[Recording]:
     try:
         document = json.loads(text)
+        if "\\ud" in text or "\\uD" in text:  # half of a surrogate pair is valid JSON, but no text
+            json.dumps(document, ensure_ascii=False).encode()
     except (ValueError, RecursionError) as error:
         raise Refusal(f"The JSON is damaged ({error}). Export the session again.") from None
     try:
