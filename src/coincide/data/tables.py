@@ -105,7 +105,7 @@ def _names_rows(sheet: Sheet, columns: list[int], options: ReadingOptions) -> bo
     if len(set(cells)) < len(cells):
         return False
     rest = [i for i in columns[1:] if kind_of(sheet.header[i]) != "total"]
-    totals = np.nansum(_numbers(sheet, [first, *rest]), 1)
+    totals = np.nansum(_numbers(sheet, [first, *rest]).clip(-1, MOST_COUNT), 1)
     if len(totals) > 1 and (totals == totals[0]).all():
         return False
     raise Refusal(
