@@ -7,6 +7,7 @@ import pytest
 
 import coincide
 from coincide.errors import Undefined
+from coincide.stats import distances
 
 import exact
 from samples import AGREEMENT, as_rows, noisy
@@ -77,3 +78,18 @@ def test_scores_near_a_thousand_million_keep_their_digits():
     for level in ("interval", "ordinal"):
         near, far = (coincide.alpha(scores, level=level) for scores in (matrix, matrix + 1e9))
         assert (far.estimate, far.ci.low) == pytest.approx((near.estimate, near.ci.low), abs=1e-12)
+
+
+def test_declared_numbers_are_ranked_by_value_whatever_their_order():
+    matrix = noisy(4)
+    shuffled, ordered = (coincide.alpha(matrix, level="ordinal", categories=each) for each in ("3,1,4,2", "1,2,3,4"))
+    assert shuffled.estimate == pytest.approx(float(exact.alpha(as_rows(matrix), "ordinal")))
+    assert (shuffled.ci.low, shuffled.ci.high) == pytest.approx((ordered.ci.low, ordered.ci.high))
+
+
+def test_distances_formed_a_block_at_a_time(monkeypatch):
+    monkeypatch.setattr(distances, "_BLOCK", 8)
+    matrix, by = noisy(5, 60, q=5) * np.repeat([1, 3], 30)[:, None], np.arange(60) // 30
+    for result, rows in zip(coincide.ac1(matrix, weights="radical", by=by), np.split(matrix, 2), strict=True):
+        expected = exact.agreement("ac1", as_rows(rows), result.categories, "radical")
+        assert result.estimate == pytest.approx(float(expected))

@@ -125,3 +125,30 @@ def test_no_interval():
         "level": 0.95,
         "method": "none",
     }
+
+
+@pytest.mark.parametrize("function", [coincide.ac1, coincide.cohen, coincide.alpha])
+def test_the_standard_error_owes_nothing_to_pseudo_units(function):
+    matrix = noisy(3, 15)
+    classic = function(matrix, ci="classic")
+    assert function(matrix).se == approx(classic.se)
+    assert classic.ci.low == approx(classic.estimate - stats.t.ppf(0.975, 14) * classic.se)
+
+
+def test_one_unit_has_no_standard_error():
+    result = coincide.ac1([["a", "a", "b"]], ci="classic")
+    assert (result.se, result.ci.low, result.ci.high) == (None, None, None)
+
+
+def test_a_cluster_with_no_rating_does_not_count():
+    matrix, cluster = noisy(4, 20), np.arange(22) // 5
+    padded = np.vstack([matrix, np.full((2, 3), np.nan)])
+    assert coincide.alpha(padded, cluster=cluster).ci == coincide.alpha(matrix, cluster=cluster[:20]).ci
+
+
+def test_bootstrap_limits_of_a_proportion_are_binomial_quantiles():
+    rows = [["a", "a"]] * 70 + [["a", "b"]] * 30
+    expected = stats.binom.ppf([0.05, 0.95], 100, 0.7) / 100
+    for options in ({}, {"cluster": np.arange(100)}):
+        found = coincide.percent(rows, ci="bootstrap", resamples=20_000, confidence=0.9, **options).ci
+        assert (found.low, found.high) == approx(expected, abs=0.0101)

@@ -128,7 +128,7 @@ def _sizes(entries: Entries, n_rows: int) -> Ints:
 
 def _row_sums(cells: Cells, values: Ints, n_rows: int) -> Ints:
     """Each row's total of its categories' values."""
-    table = np.append(values, 0).astype(np.float64)
+    table = np.concatenate([values, [0.0]])
     if isinstance(cells, Entries):
         weights = table[cells.category] if cells.count is None else table[cells.category] * cells.count
         return np.bincount(cells.row, weights, n_rows).astype(np.int64)
