@@ -36,6 +36,11 @@ def renumber(keys: Ints, bound: int) -> tuple[Ints, Ints]:
     return seen.nonzero()[0], (seen.cumsum() - 1)[keys]
 
 
+def recode(codes: Ints, new: Ints) -> Ints:
+    """`new[codes]`, where -1 marks a gap and stays so."""
+    return np.concatenate([new, np.full(1, -1, new.dtype)])[codes]
+
+
 def run_starts(ordered: NDArray[Any]) -> Ints:
     """Where each run of equal neighbors begins."""
     first = np.ones(len(ordered), bool)

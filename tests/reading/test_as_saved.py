@@ -142,6 +142,16 @@ def test_long_names_in_another_case_are_one_name(write):
     assert (result.estimate, result.n_units, result.n_observers) == (0.5, 2, 2)
 
 
+def test_long_names_that_lost_their_leading_zeros_are_one_name(write):
+    text = "unit,observer,value\n01,A,x\n1,B,x\n2.0,A,y\n2,B,x\n2.10,A,y\n2.1,B,y\n"
+    assert list(coincide.alpha(write(text), layout="long").data.units) == ["01", "2.0", "2.10", "2.1"]
+
+
+def test_a_named_index_in_a_parquet_file_is_the_identifier(tmp_path):
+    pd.DataFrame(noisy(1), pd.Index(range(100, 140), name="unit")).add_prefix("R").to_parquet(tmp_path / "a.parquet")
+    assert coincide.ac1(tmp_path / "a.parquet").n_observers == 3
+
+
 def test_observers_are_chosen_by_name_in_every_layout(write):
     matrix = noisy(1)
     expected = coincide.ac1(matrix[:, [0, 2]]).estimate

@@ -22,6 +22,8 @@ DOUBTS = [
     ("id,Phase,A,B\n1,1,1,1\n2,2,2,1\n", "'Phase'.*context", {"observers": "A,B"}),
     ("id,When,A,B\n1,3/1/26,1,1\n2,3/2/26,2,1\n", "'When'.*dates", {"observers": "A,B"}),
     ("id,A,B,Misc\n1,x,x,late\n2,y,x,\n", "'Misc'.*no other column", {"observers": "A,B"}),
+    ("Ann,Bo,Count\n1,1,9\n1,2,3\n2,2,5\n", "'Count'", {"observers": "Ann,Bo"}),
+    ("Rater 1,Rater 2,n\n1,1,9\n1,2,3\n2,2,5\n", "'n'.*count", {"observers": "Rater 1,Rater 2"}),
     ("id,A,B,\n1,1,1,2\n2,2,1,3\n", "no name", {"observers": "A,B"}),
     ("unit,observer,value\n1,a,x\n1,b,x\n2,a,y\n2,b,x\n", "--layout long", {"layout": "long"}),
     (SAME_TOTALS, "--layout counts", {"layout": "counts"}),

@@ -107,6 +107,13 @@ def test_a_subject_in_a_behaviors_name_gets_a_code():
     assert ("Ottoline" in coded, "S1: hit" in coded) == (False, True)
 
 
+def test_a_codes_value_in_a_behaviors_name_gets_a_code():
+    found = Record.freeze(filled("ioa", method="total-count"))
+    found.run(table("observer,behavior,time P,talk:~to~=~Ottoline,1 Q,talk:~to~=~Ottoline,2"))
+    coded = markdown(found, pseudonymize=True)
+    assert ("Ottoline" in coded, "talk: to" in coded) == (False, True)
+
+
 def test_markup_in_a_plan_stays_text():
     found = Record.freeze(filled("percent", r=2, design={"construct": "<script>x</script> \x1b[2J"}))
     found.run(table("unit,P,Q 1,A,A 2,B,A"))

@@ -8,7 +8,7 @@ from unicodedata import normalize
 import numpy as np
 import polars as pl
 
-from coincide.arrays import Ints
+from coincide.arrays import Ints, recode
 from coincide.behavior.reading import Entries, SetAside
 from coincide.behavior.sources import natural
 from coincide.data.coding import code_names
@@ -77,7 +77,7 @@ def code_entries(entries: Entries, pseudonymize: bool) -> Named:
             if column in (*LABELS, "observation") and (alike := _look_alike(values)):
                 first = {name: group[0] for group in alike for name in group}
                 (same, values), _ = code_names(values.replace(first))
-                codes[column], names[column] = np.append(same, -1)[codes[column]], [*values, ""]
+                codes[column], names[column] = recode(codes[column], same), [*values, ""]
                 merged = alike + merged
             if merged and pseudonymize:
                 notes.append(

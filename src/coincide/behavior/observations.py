@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from coincide.arrays import Flags, Ints
+from coincide.arrays import Flags, Ints, recode
 from coincide.behavior.dates import read_dates, without_time
 from coincide.behavior.naming import Named, only_numbers, ranks
 from coincide.behavior.times import refuse_any
@@ -52,7 +52,7 @@ class Observations:
     @cached_property
     def pair(self) -> Ints:
         """Each entry's pair, or −1."""
-        return np.append(np.where(self.checked, np.cumsum(self.checked) - 1, -1), -1)[self.cell]
+        return recode(self.cell, np.where(self.checked, np.cumsum(self.checked) - 1, -1))
 
     def of_side(self, side: str, column: str) -> Ints:
         """Per cell, the code of a name that the first or the second observer's record has."""

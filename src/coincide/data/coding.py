@@ -1,14 +1,16 @@
 """A column as codes for its distinct values, so that cleaning costs nothing per cell."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from coincide.arrays import Ints, renumber, run_starts
+from coincide.arrays import Ints, recode, renumber, run_starts
 from coincide.data.words import key, tidy
 
 MOST_TYPED = 10_000  # more distinct names than this were made by a program, and their letter case is meant
+_PADDED = re.compile(r"^0*(\d+)(\.0)?$")
 
 
 class Coded(NamedTuple):
@@ -81,14 +83,14 @@ def _keys(column: pl.Series) -> tuple[Ints, int]:
 
 
 def code_names(column: pl.Series) -> tuple[Coded, list[list[str]]]:
-    """Code names, taking those that differ only in spaces or letter case as one. Also lists the merged spellings."""
+    """Code names, taking those that differ only in spaces, letter case or leading zeros as one. Lists those too."""
     codes, values = factorize(column)
     if values.dtype.is_numeric():
         return Coded(codes, values), []
     values = as_text(values)
     if len(values) <= MOST_TYPED:
         spellings = [tidy(text) for text in values]
-        keys = pl.Series([key(text) or None for text in spellings], dtype=pl.String)
+        keys = pl.Series([_PADDED.sub(r"\1", key(text)) or None for text in spellings], dtype=pl.String)
         shown = pl.Series(spellings, dtype=pl.String)
     else:
         shown = values.str.strip_chars()
@@ -102,7 +104,7 @@ def code_names(column: pl.Series) -> tuple[Coded, list[list[str]]]:
     first = named[np.unique(same[named], return_index=True)[1]]
     repeated = np.flatnonzero(np.bincount(same[named]) > 1)[:20]
     merged = [values.gather(np.flatnonzero(same == code)).to_list() for code in repeated]
-    return Coded(np.append(same, -1)[codes], shown.gather(first)), merged
+    return Coded(recode(codes, same), shown.gather(first)), merged
 
 
 def combine(outer: Ints, inner: Ints, inner_bound: int) -> tuple[Ints, Ints]:

@@ -74,7 +74,7 @@ def from_values(values: Any) -> pl.Series:
             return pl.Series(values.cat.rename_categories(label_text) if hasattr(values, "cat") else values)
         else:
             values = values.to_numpy(dtype=object, na_value=None)
-    if isinstance(values, np.ndarray) and values.dtype.kind in "biufUM" and values.ndim == 1:
+    if isinstance(values, np.ndarray) and values.dtype.kind in "biufUMm" and values.ndim == 1:
         return pl.Series(values)
     try:
         return pl.Series([cell if type(cell) is str else _text(cell) for cell in values], dtype=pl.String)

@@ -142,7 +142,9 @@ def find_scale(labels: Labels) -> tuple[Scale, Ints]:
     numbers = labels.numbers[used]
     if labels.arranged.texts is None:  # typed numbers are distinct and in order already
         category[used] = np.arange(len(used))
-        return Scale(labels.spelled.take(used), numbers, False), category
+        return Scale(
+            Names(numbers) if labels.spelled.values is labels.numbers else labels.spelled.take(used), numbers, False
+        ), category
     if labels.words or labels.arranged.headed or (abs(numbers) >= EXACT).any():
         scale = _scale_of_spellings(labels, used, category)
     else:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from coincide.arrays import Floats, Ints
+from coincide.arrays import Floats, Ints, recode
 from coincide.data import engines
 from coincide.data.arranged import MOST_LISTED_UNITS, Arranged
 from coincide.data.dataset import Source
@@ -94,7 +94,7 @@ def _ratings(arranged: Arranged, options: ReadingOptions, judge: Callable[[Label
         labels = Labels.of_numbers(arranged, codes, numbers, used[:-1])
     scale, category = judge(labels)
     if (category != np.arange(n_codes)).any():
-        cells = np.append(category, -1).astype(np.min_scalar_type(-len(scale) - 1))[cells]
+        cells = recode(cells, category.astype(np.min_scalar_type(-len(scale) - 1)))
 
     dataset = replace(arranged.dataset, notes=(*arranged.dataset.notes, *labels.notes))
     found: Ints | Entries = cells

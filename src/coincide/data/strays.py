@@ -47,6 +47,8 @@ def _by_name(sheet: Sheet, column: int) -> str | None:
         return "it has no name"
     if words.names_units(name) or words.names_context(name) or words.names_observers(name):
         return "it is headed like an identifier or a context"
+    if name.lower() == "n" and any(map(words.names_one_observer, sheet.header[:BREADTH])):
+        return "it is headed like a count"
     return None
 
 

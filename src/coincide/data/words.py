@@ -16,7 +16,7 @@ CONTEXT_WORDS = frozenset(
     "client phase note comment remark date day week month year time timestamp start stop end condition setting "
     "site location group behavior behaviour task age sex gender name description text agree agreement agreed "
     "disagreement match ioa difference diff consensus majority final percent % sd stdev variance median "
-    "learner mode minute length".split()
+    "learner mode minute length count frequency freq".split()
 )
 # Any other word beside these, as in 'Time 1' or 'Final rater', makes the name that of a rating.
 FILLER_WORDS = frozenset("of the per s code label type".split())

@@ -19,6 +19,7 @@ WITHHELD, UNKNOWN = "(withheld)", "[name]"
 MOST_WORDS = 12  # in one name
 _WORD = re.compile(r"[^\W_]+")
 _FILE = re.compile(r"\S+\.(?:csv|tsv|txt|xlsx?|ods|parquet|json|pdf|docx?|mp4|mov|avi)\b", re.IGNORECASE)
+_SUBJECT = re.compile(r"^(?!.* = ).+?(?=: )|(?<= = )(?![\d.]+$).+$", re.DOTALL)
 _COMMON = UNIT_WORDS | OBSERVER_WORDS | ROLE_WORDS | CONTEXT_WORDS | {*PLANNED}
 _COMMON |= {"the", "and", "data", "rating", "score", "count", "log"}
 
@@ -137,19 +138,18 @@ def _row_names(table: Table) -> list[str]:
 
 
 def subjects(table: Table) -> list[str]:
-    """Who stands before a colon in the name of a behavior, as the subjects of a BORIS export do."""
+    """The names inside behaviors' names: a BORIS subject before a colon, or a Datavyu code's value after '='."""
     behaviors = table.distinct(table.header.index("behavior")) if "behavior" in table.header else []
-    named = (name.partition(": ")[0] for name in behaviors if ": " in name and table.layout == "behavior")
+    named = (found[0] for name in behaviors if table.layout == "behavior" for found in _SUBJECT.finditer(name))
     return list(dict.fromkeys(named))
 
 
 def without_subjects(table: Table) -> Table:
-    """The table with S1, S2 and so on for those subjects, which a result's own codes would take for behaviors."""
+    """The table with S1, S2 and so on for those names, which a result's own codes would take for behaviors."""
     codes = {name: f"S{number}" for number, name in enumerate(subjects(table), 1)}
     if not codes:
         return table
     at, rows = table.header.index("behavior"), [list(row) for row in table.rows]
     for row in rows:
-        subject, colon, behavior = (row[at] or "").partition(": ")
-        row[at] = codes[subject] + colon + behavior if colon else row[at]
+        row[at] = row[at] and _SUBJECT.sub(lambda found: codes[found[0]], row[at] or "")
     return msgspec.structs.replace(table, rows=rows)

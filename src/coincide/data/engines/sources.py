@@ -13,6 +13,7 @@ import polars as pl
 from coincide.data.cells import WORKBOOK_MARKS
 from coincide.data.dataset import Source, Upload
 from coincide.data.engines.table import Table as Table
+from coincide.data.frames import scan_parquet
 from coincide.data.sheet import read_sheet
 from coincide.errors import Refusal, listed, quoted
 from coincide.options.ratings import ReadingOptions
@@ -62,8 +63,8 @@ def from_path(source: str | os.PathLike[str], options: ReadingOptions) -> Table 
     with path.open("rb") as file:
         start = file.read(_SAMPLE)
     if start.startswith(b"PAR1"):
-        scan = pl.scan_parquet(path.resolve(), glob=False).drop("__index_level_0__", strict=False)
-        return from_lazy(scan, path.name, rereadable=True)
+        with readable():
+            return from_lazy(scan_parquet(path.resolve()), path.name, rereadable=True)
     if path.stat().st_size <= IN_MEMORY_TEXT or start.startswith((*WORKBOOK_MARKS, b"\xff\xfe", b"\xfe\xff")):
         return source
     return _large_text(path.resolve(), start, options)
