@@ -98,6 +98,20 @@ def test_a_large_text_reads_like_a_small_one(write, title, quoting):
         coincide.alpha(write(text + "8000,1,2\n"))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    ("between", "ending"), [("\n", ""), ("\n", "\n"), ("\n", "\n\n"), ("\r\n", "\r\n"), ("\r\n", "\r\n\r\n")]
+)
+def test_a_large_text_may_end_in_any_way(write, encoding, between, ending):
+    matrix = noisy(1, 8000, missing=0.2)
+    matrix[-1] = 1, 1, np.nan
+    lines = pl.DataFrame(matrix, ["R1", "R2", "R3"]).fill_nan(None).with_row_index("unit").write_csv().splitlines()
+    result = coincide.alpha(write((between.join(lines) + ending).encode(encoding)))
+    assert (result.estimate, result.n_ratings) == pytest.approx(
+        (coincide.alpha(matrix).estimate, coincide.alpha(matrix).n_ratings)
+    )
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

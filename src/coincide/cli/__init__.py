@@ -1,5 +1,6 @@
 """The command line: a thin shell over the table of commands."""
 
+import gc
 import sys
 
 import click
@@ -30,6 +31,7 @@ for entry in COMMANDS.values():
 
 def main() -> None:
     """Run the command line. Exit status 0 is a result, 2 a refusal, and 1 a record that does not verify."""
+    gc.set_threshold(200_000)  # the default would sweep the libraries again and again while they load
     try:
         sys.exit(coincide(standalone_mode=False))
     except click.ClickException as error:

@@ -37,6 +37,7 @@ def factorize(column: pl.Series) -> Coded:
         and not column.has_nulls()
         and column.gather_every(len(column) // 20_000).n_unique() > 10_000
     ):
+        column = column.rechunk()  # gathering across chunks is ten times as slow
         like = _first_alike(column)
         is_first = like == np.arange(len(like), dtype=like.dtype)
         return Coded((is_first.cumsum(dtype=np.int32) - 1)[like], column.filter(is_first))

@@ -73,5 +73,5 @@ def distinct_rows(grid: Ints, n_codes: int) -> tuple[Ints, Repeats | None]:
     step = max(BLOCK, 4 * len(frequency))
     for start in range(0, n, step):
         frequency += np.bincount(key[start : start + step], minlength=len(frequency))
-    keys = frequency.nonzero()[0]
+    keys = np.flatnonzero(frequency > 0)
     return keys[:, None] // powers % base - 1, Repeats(frequency[keys], keys, key)

@@ -143,7 +143,7 @@ def _tally(entries: Entries, n_rows: int, n_categories: int) -> tuple[Ints, Ints
     keys = entries.row.astype(np.int64) * n_categories + entries.category
     if n_rows * n_categories <= 2 * len(keys) + 4096:
         dense = np.bincount(keys, entries.count)
-        keys = dense.nonzero()[0]
+        keys = np.flatnonzero(dense > 0)
         count = dense[keys]
     elif entries.count is None:
         keys.sort()

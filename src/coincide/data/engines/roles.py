@@ -84,7 +84,8 @@ class Roles:
             cells = cells.fill_nan(None) if kind.is_float() else cells
             if role in self.values:
                 return cells.cast(common if self.numeric else nw.String)
-            return cells if kind.is_numeric() else cells.cast(nw.String).str.strip_chars(" \t")
+            text = cells if kind.is_numeric() else cells.cast(nw.String)
+            return text.str.strip_chars(" \t") if role == "unit" and not kind.is_numeric() else text
 
         frame = self.table.frame.select(**{role: column(role) for role in self.columns})
         frame = frame.filter(nw.any_horizontal([~nw.col(role).is_null() for role in self.columns], ignore_nulls=True))
