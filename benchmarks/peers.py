@@ -5,6 +5,7 @@
 Every job checks that the two values agree. Peers get their input in the form that suits them, prepared off the clock.
 """
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -122,6 +123,7 @@ def whole_command():
     def run(*arguments):
         return subprocess.run([sys.executable, *arguments], capture_output=True, check=True).returncode
 
+    compileall.compile_dir(files("coincide"), quiet=1)  # as an installation does, and as the peer's was
     example = files("coincide") / "examples" / "ac1-ratings.csv"
     return Race(partial(run, "-m", "coincide", "ac1", example), partial(run, "-c", "import pingouin"))
 
