@@ -123,3 +123,28 @@ def test_a_doubtful_line_and_its_remedy(text, rows, options, message, remedy):
 def test_a_line_that_must_go(text, options, message):
     with pytest.raises(Refusal, match=message):
         alpha(text, **options)
+
+
+ANSWERS = [["yes", "no"], ["yes", "yes"], ["no", "no"], ["yes", "yes"], ["no", "no"]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "where"),
+    [
+        ([["Ann", "Bo"], *ANSWERS * 2], "row"),
+        ([["Rater 1", "Rater 2"], *ANSWERS], "row"),
+        ([["R1", "R2"], *ANSWERS], "row"),
+        ([["unit", "Ann", "Bo"], *([i, *row] for i, row in enumerate(ANSWERS))], "row"),
+        ([[f"s{i}", *row] for i, row in enumerate(ANSWERS)], "column"),
+        ([[i, *row] for i, row in enumerate(ANSWERS)], "column"),
+    ],
+)
+def test_names_in_a_list_of_words_are_not_taken_for_ratings(rows, where):
+    with pytest.raises(coincide.Refusal, match=f"first {where} .* may be names"):
+        coincide.percent(rows)
+    labels = {str(cell) for row in rows for cell in row}
+    assert coincide.percent(rows, categories=sorted(labels)).n_ratings == len(rows) * len(rows[0])
+
+
+def test_rare_labels_in_the_first_row_are_ratings():
+    assert coincide.percent([["maybe", "unsure"], *ANSWERS * 2, ["yes", "never"]]).estimate == pytest.approx(8 / 12)

@@ -18,6 +18,7 @@ from coincide.errors import Refusal, listed, quoted
 FEWEST_NUMBERED = 8  # rows, before 1, 2, 3 is taken for a numbering
 FEWEST_TELLING = 4  # rows, before a pattern is taken for more than chance
 FEWEST_EXACT = 3  # rows in which exact arithmetic is not trivial
+FEWEST_WORDED = 10  # rows, before a row of labels that occur once is taken for more than chance
 MOST_PROPOSED = 5  # observers in a proposed --observers
 
 
@@ -157,6 +158,28 @@ def _is_text_above_numbers(glance: Glance, column: int) -> bool:
         return False
     below = glance.cells(column)[1:]
     return bool(below) and all(map(is_number, below))
+
+
+def names_among_words(glance: Glance, columns: list[int]) -> None:
+    """With no identifier, a first row or column of labels that occur nowhere else, as in rows from `csv.reader`."""
+    sheet, columns = glance.sheet, columns[:BREADTH]
+    if glance.declared or len(sheet.rows) <= FEWEST_TELLING or len(columns) < 2 or all(map(glance.numeric, columns)):
+        return
+    uses = Counter(cell for i in columns for cell in glance.cells(i))
+    top, side = [glance.spelling(sheet.columns[i][0]) for i in columns], glance.cells(columns[0])
+    once = {label for label, count in uses.items() if count == 1}
+    only_there = len(sheet.rows) >= FEWEST_WORDED and once == set(top)
+    numbered = all(map(words.has_digit, top)) and not any(map(words.has_digit, uses.keys() - set(top)))
+    if once >= set(top) and (only_there or any(map(words.is_heading, top)) or numbered):
+        what = f"row ({listed([label_text(sheet.columns[i][0]) for i in columns], 4)})"
+    elif sheet.bare and len(side) > FEWEST_TELLING and once >= set(side) and 2 * len(once - set(side)) < len(side):
+        what = f"column ({listed([label_text(cell) for cell in sheet.columns[columns[0]].head(3)])} and so on)"
+    else:
+        return
+    raise Refusal(
+        f"The labels of the first {what} occur nowhere else, so they may be names. "
+        "Remove them or, if they are ratings, list the labels with --categories."
+    )
 
 
 def unnamed_total(glance: Glance, names: int | None, columns: list[int]) -> None:

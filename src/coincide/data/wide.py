@@ -97,6 +97,8 @@ def _arrange(sheet: Sheet, names: int | None, columns: list[int], options: Readi
         sheet = strays.without_remarks(sheet, names, columns, settled=options.id is not None and not sheet.turned)
     glance = glance if glance.sheet is sheet else Glance(sheet, options)
     strays.second_header(glance, columns)
+    if names is None:
+        strays.names_among_words(glance, columns)
     strays.unnamed_total(glance, names, columns)
     if options.layout is None and getattr(options, "categories", None) is None:
         doubts.tabulated(glance, names, columns)
