@@ -34,7 +34,7 @@ def read_cells(file: Upload, sheet: str | None = None) -> Cells:
         return Cells(from_rows(read_workbook(file.content, sheet)))
     if sheet is not None:
         raise Refusal("This file is not a workbook, so it has no sheets. Leave --sheet out.")
-    return _delimited(file.content)
+    return _delimited(decode(file.content))
 
 
 def from_rows(rows: Sequence[Sequence[str | None]]) -> list[pl.Series]:
@@ -43,10 +43,9 @@ def from_rows(rows: Sequence[Sequence[str | None]]) -> list[pl.Series]:
     return [pl.Series([cell or None for cell in column], dtype=pl.String) for column in zip_longest(*rows)]
 
 
-def _delimited(content: bytes) -> Cells:
-    text = decode(content)
+def _delimited(text: str) -> Cells:
     delimiter = _delimiter(text)
-    columns = _regular(text, content, delimiter) if len(text) > 50_000 else None
+    columns = _regular(text, delimiter) if len(text) > 50_000 else None
     if columns is not None:
         return Cells(columns, delimiter)
     if '"' not in text:  # its size is known before the slow reading
@@ -76,15 +75,13 @@ def _delimiter(text: str) -> str:
     return str(dialect.delimiter)
 
 
-def _regular(text: str, content: bytes, delimiter: str) -> list[pl.Series] | None:
+def _regular(text: str, delimiter: str) -> list[pl.Series] | None:
     """Polars's reading of a large text, if every row is as long as the first. It pads short rows without a word."""
     first, ending, _ = text[:1_000_000].partition("\n")
     if not ending or "\r" in first[:-1] or first.count(delimiter) >= MOST_COLUMNS or f'{delimiter} "' in text[:10_000]:
         return None
-    if not text.isascii() or len(text) != len(content) or text.endswith(("\r", "\n\n", "\r\r\n", "\n\r\n")):
-        content = text.rstrip("\r\n").encode()  # otherwise the bytes are ready as they are, which saves two copies
     try:
-        frame = pl.read_csv(content, has_header=False, separator=delimiter, infer_schema=False)
+        frame = pl.read_csv(text.rstrip("\r\n").encode(), has_header=False, separator=delimiter, infer_schema=False)
     except pl.exceptions.PolarsError:
         return None
     columns = frame.get_columns()
