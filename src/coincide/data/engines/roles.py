@@ -84,8 +84,10 @@ class Roles:
             cells = cells.fill_nan(None) if kind.is_float() else cells
             if role in self.values:
                 return cells.cast(common if self.numeric else nw.String)
-            text = cells if kind.is_numeric() else cells.cast(nw.String)
-            return text.str.strip_chars(" \t") if role == "unit" and not kind.is_numeric() else text
+            if kind.is_numeric():
+                return cells
+            text = cells.cast(nw.String)
+            return text.str.strip_chars(" \t") if role == "unit" else text  # other names are tidied once collected
 
         frame = self.table.frame.select(**{role: column(role) for role in self.columns})
         frame = frame.filter(nw.any_horizontal([~nw.col(role).is_null() for role in self.columns], ignore_nulls=True))
