@@ -146,5 +146,10 @@ def test_names_in_a_list_of_words_are_not_taken_for_ratings(rows, where):
     assert coincide.percent(rows, categories=sorted(labels)).n_ratings == len(rows) * len(rows[0])
 
 
+def test_no_header_and_no_id_settle_their_doubts():
+    assert coincide.percent([["R1", "R2"], *ANSWERS], no_header=True).n_units == 6
+    assert coincide.percent([[f"s{i}", *row] for i, row in enumerate(ANSWERS)], no_id=True).n_observers == 3
+
+
 def test_rare_labels_in_the_first_row_are_ratings():
     assert coincide.percent([["maybe", "unsure"], *ANSWERS * 2, ["yes", "never"]]).estimate == pytest.approx(8 / 12)

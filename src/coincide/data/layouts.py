@@ -33,7 +33,7 @@ def arrange_source(source: Source, options: ReadingOptions) -> Arranged:
         if options.layout == "observers":
             source, options = source.T, replace(options, layout="units")
         sheet = _bare_sheet(source, options)
-        options = options if options.layout == "long" or options.id else replace(options, no_id=True)
+        options = replace(options, no_id=True) if options.layout in ("counts", "table") and not options.id else options
     else:
         sheet = read_sheet(source, options.sheet, options.no_header)
     for option, labels in (("by", options.by), ("cluster", options.cluster)):

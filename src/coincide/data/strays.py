@@ -170,9 +170,11 @@ def names_among_words(glance: Glance, columns: list[int]) -> None:
     once = {label for label, count in uses.items() if count == 1}
     only_there = len(sheet.rows) >= FEWEST_WORDED and once == set(top)
     numbered = all(map(words.has_digit, top)) and not any(map(words.has_digit, uses.keys() - set(top)))
-    if once >= set(top) and (only_there or any(map(words.is_heading, top)) or numbered):
+    header = once >= set(top) and (only_there or any(map(words.is_heading, top)) or numbered)
+    identifier = len(side) > FEWEST_TELLING and once >= set(side) and 2 * len(once - set(side)) < len(side)
+    if header and not glance.options.no_header:
         what = f"row ({listed([label_text(sheet.columns[i][0]) for i in columns], 4)})"
-    elif sheet.bare and len(side) > FEWEST_TELLING and once >= set(side) and 2 * len(once - set(side)) < len(side):
+    elif identifier and sheet.bare and not glance.options.no_id:
         what = f"column ({listed([label_text(cell) for cell in sheet.columns[columns[0]].head(3)])} and so on)"
     else:
         return

@@ -30,7 +30,7 @@ def arrange_units(sheet: Sheet, options: ReadingOptions) -> Arranged:
         doubts.observers_in_rows(glance, columns)
     if options.id is not None:
         names: int | None = sheet.find(options.id, "--id")
-    elif options.no_id:
+    elif options.no_id or sheet.bare:
         names = None
     elif options.observers is not None:
         names = _spare_identifier(sheet, columns, options)
