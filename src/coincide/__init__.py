@@ -7,10 +7,10 @@ from coincide.api.behavior import ioa, study
 from coincide.api.categories import ac1, alpha, brennan_prediger, cohen, fleiss, percent
 from coincide.api.planning import sample_size
 from coincide.api.scores import ccc, icc
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.results import Result, Results
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Refusal",

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import coincide
-from coincide.errors import Undefined
+from coincide.messages import Undefined
 from coincide.stats import distances
 
 import exact

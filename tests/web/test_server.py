@@ -9,7 +9,7 @@ import httpx
 import pytest
 from web.driving import example, file, running_app
 
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.web import limits
 from coincide.web.catalog import WORKSHEETS
 from coincide.web.lanes import Lane

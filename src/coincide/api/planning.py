@@ -2,7 +2,7 @@
 
 from coincide.api.commands import command
 from coincide.data.dataset import Source
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.options.sample_size import SampleSizeOptions
 from coincide.worksheets.sample_size import SampleSize, compute
 

@@ -10,7 +10,7 @@ from coincide.data.coding import as_text
 from coincide.data.labels import NO_VALUE
 from coincide.data.sheet import Sheet, empty_rows, is_empty
 from coincide.data.words import key, names_context, words
-from coincide.errors import Refusal, listed, quoted
+from coincide.messages import Refusal, listed, quoted
 
 NAMES = {
     "client": "participant student patient learner subject child",

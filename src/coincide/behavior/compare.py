@@ -14,7 +14,7 @@ from coincide.behavior.observations import Observations
 from coincide.behavior.rows import Rows
 from coincide.behavior.tables import read_table
 from coincide.behavior.times import SECOND, refuse_any, spoken, tick
-from coincide.errors import Refusal, counted
+from coincide.messages import Refusal, counted
 from coincide.options.behavior import BehaviorOptions, StudyOptions
 
 MOST_INTERVALS = 1_000_000  # in one observation

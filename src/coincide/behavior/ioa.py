@@ -19,7 +19,7 @@ from coincide.behavior.rows import Rows
 from coincide.behavior.times import SECOND
 from coincide.behavior.working import IOAWorking, Occurrence, occurrence, work_out
 from coincide.data.dataset import Source
-from coincide.errors import Refusal, Undefined, counted, listed, quoted
+from coincide.messages import Refusal, Undefined, counted, listed, quoted
 from coincide.options.behavior import COEFFICIENTS, IOAOptions
 from coincide.results import HIDDEN, LARGE, Outcome, Result, Results, plain
 

@@ -8,7 +8,7 @@ from coincide.behavior.naming import Named
 from coincide.behavior.observations import Observations
 from coincide.behavior.times import SECOND, refuse_any, spoken, tick, ticks
 from coincide.data.coding import combine
-from coincide.errors import Place, Refusal, counted
+from coincide.messages import Place, Refusal, counted
 from coincide.options.behavior import BehaviorOptions
 
 

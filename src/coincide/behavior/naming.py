@@ -13,7 +13,7 @@ from coincide.behavior.reading import Entries, SetAside
 from coincide.behavior.sources import natural
 from coincide.data.coding import code_names
 from coincide.data.words import ROLE_WORDS, key
-from coincide.errors import Place, Refusal, listed, quoted
+from coincide.messages import Place, Refusal, listed, quoted
 
 NAMED = ("client", "phase", "condition", "observation", "date", "observer", "role", "behavior", "interval")
 LABELS = ("behavior", "phase", "condition")

@@ -13,7 +13,7 @@ from coincide.behavior.naming import Named, only_numbers, ranks
 from coincide.behavior.times import refuse_any
 from coincide.behavior.watching import CELL, watching
 from coincide.data.coding import combine
-from coincide.errors import listed
+from coincide.messages import listed
 from coincide.options.behavior import BehaviorOptions, StudyOptions
 
 OCCASION = ("client", "phase", "observation")

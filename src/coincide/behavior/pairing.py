@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from coincide.behavior.importers.grid import word
 from coincide.behavior.importers.recording import Recording
-from coincide.errors import Refusal, listed
+from coincide.messages import Refusal, listed
 
 CONTEXT = ("client", "phase", "condition", "observation", "date")
 UNSTATED = "(not stated)"

@@ -18,7 +18,7 @@ from coincide.data.cells import WORKBOOK_MARKS
 from coincide.data.dataset import Source, Upload
 from coincide.data.files import load
 from coincide.data.sheet import Sheet, read_sheet
-from coincide.errors import Refusal, counted, listed, printable, quoted
+from coincide.messages import Refusal, counted, listed, printable, quoted
 from coincide.options.behavior import BehaviorOptions, IOAOptions
 
 _HEADINGS = re.compile(rb"(observer|behaviou?r|interval|trial)\W?[,;\t]", re.IGNORECASE)  # meant as data

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from coincide.data.dataset import Source, Upload
-from coincide.errors import Refusal, quoted
+from coincide.messages import Refusal, quoted
 
 ENDINGS = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".xls", ".ods", ".parquet")
 MOST_FILES = 200_000

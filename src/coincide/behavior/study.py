@@ -16,7 +16,7 @@ from coincide.behavior.plain import plain_table
 from coincide.behavior.reading import STUDY_COLUMNS, SetAside, read_entries
 from coincide.behavior.times import SECOND
 from coincide.data.dataset import Source
-from coincide.errors import Refusal, counted
+from coincide.messages import Refusal, counted
 from coincide.options.behavior import StudyOptions
 from coincide.results import HIDDEN, LARGE, Outcome
 

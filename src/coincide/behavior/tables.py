@@ -13,7 +13,7 @@ from coincide.data.labels import BLANKS, NO_VALUE
 from coincide.data.numbers import read_numbers
 from coincide.data.summaries import hinted_kind, kind_of
 from coincide.data.words import key
-from coincide.errors import Place, Refusal, listed, quoted
+from coincide.messages import Place, Refusal, listed, quoted
 
 MARKS = {"yes": 1, "y": 1, "+": 1, "true": 1, "x": 1, "no": 0, "n": 0, "-": 0, "−": 0, "false": 0, "o": 0}
 GAPS = BLANKS | NO_VALUE - MARKS.keys()

@@ -8,7 +8,7 @@ import polars as pl
 from coincide.arrays import Floats, Ints
 from coincide.data.coding import as_text
 from coincide.data.numbers import read_numbers
-from coincide.errors import MOST_LISTED, Place, Refusal, quoted
+from coincide.messages import MOST_LISTED, Place, Refusal, quoted
 from coincide.options.behavior import MOST_SECONDS, seconds
 
 SECOND = 1_000_000

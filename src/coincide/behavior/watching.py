@@ -6,7 +6,7 @@ import polars as pl
 from coincide.behavior.naming import Named
 from coincide.behavior.times import refuse_any
 from coincide.data.words import key
-from coincide.errors import Refusal, counted, listed, quoted
+from coincide.messages import Refusal, counted, listed, quoted
 from coincide.options.behavior import BehaviorOptions, StudyOptions
 
 CELL = ["occasion", "behavior"]

@@ -10,7 +10,7 @@ from coincide.data.dataset import Source
 from coincide.data.read import arrange
 from coincide.data.sheet import Sheet
 from coincide.data.wide import check_distinct
-from coincide.errors import Refusal, listed
+from coincide.messages import Refusal, listed
 from coincide.options.behavior import BehaviorOptions, IOAOptions
 from coincide.options.ratings import ReadingOptions
 

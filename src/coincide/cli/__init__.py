@@ -9,7 +9,7 @@ from coincide import __version__
 from coincide.api import COMMANDS
 from coincide.cli.commands import Subcommands, computing_command
 from coincide.cli.output import show_refusal
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 
 
 @click.group(cls=Subcommands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 
 
 @click.command()

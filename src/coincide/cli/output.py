@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from coincide.errors import Refusal, printable
+from coincide.messages import Refusal, as_flag, printable, spelled
 from coincide.results import Outcome
 
 
@@ -22,4 +22,4 @@ def show(outcome: Outcome, *, as_json: bool) -> None:
 
 def show_refusal(refusal: Refusal) -> None:
     """Explain a refusal on standard error."""
-    click.echo(f"{click.style('Stopped.', bold=True)} {printable(str(refusal))}", err=True)
+    click.echo(f"{click.style('Stopped.', bold=True)} {printable(spelled(refusal.message, as_flag))}", err=True)

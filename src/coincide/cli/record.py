@@ -9,7 +9,7 @@ import click
 
 from coincide.cli.commands import source_of
 from coincide.cli.output import show
-from coincide.errors import Refusal, printable, quoted
+from coincide.messages import Refusal, printable, quoted
 from coincide.record import PLANNED, Record, commands, status, storage, template
 from coincide.record.fields import VERIFIER
 from coincide.results import Outcome, plain

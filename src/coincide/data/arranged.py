@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from coincide.arrays import Flags, Ints
 from coincide.data.dataset import Dataset
-from coincide.errors import MOST_LISTED, Place, Refusal
+from coincide.messages import MOST_LISTED, Place, Refusal
 
 if TYPE_CHECKING:
     import polars as pl

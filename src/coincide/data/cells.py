@@ -14,7 +14,7 @@ from coincide.arrays import Ints
 from coincide.data.dataset import Upload
 from coincide.data.files import MOST_COLUMNS, check_size, decode
 from coincide.data.workbooks import read_workbook
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 

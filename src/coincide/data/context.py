@@ -11,7 +11,7 @@ from coincide.data.coding import code_names
 from coincide.data.frames import from_values
 from coincide.data.names import Grouping, Names
 from coincide.data.sheet import Sheet
-from coincide.errors import Refusal, counted, listed, quoted
+from coincide.messages import Refusal, counted, listed, quoted
 from coincide.options.ratings import ReadingOptions
 
 

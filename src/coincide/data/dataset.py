@@ -6,7 +6,7 @@ from typing import Any, Self, TypeAlias
 
 from coincide.arrays import Ints
 from coincide.data.names import Grouping, Names
-from coincide.errors import Place, quoted
+from coincide.messages import Place, quoted
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from coincide.data.names import label_text
 from coincide.data.sheet import Sheet
 from coincide.data.summaries import MAYBE_DERIVED, Marks, hinted_kind, kind_of
 from coincide.data.words import has_digit, key, names_observers
-from coincide.errors import Refusal, quoted
+from coincide.messages import Refusal, quoted
 from coincide.options.ratings import ReadingOptions
 
 __all__ = ["MAYBE_DERIVED", "kind_of", "without_derived"]

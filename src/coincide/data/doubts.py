@@ -11,7 +11,7 @@ from coincide.data.glance import BREADTH, Glance
 from coincide.data.labels import BLANKS
 from coincide.data.names import Names
 from coincide.data.numbers import is_number
-from coincide.errors import Refusal, listed, quoted
+from coincide.messages import Refusal, listed, quoted
 
 MOSTLY = 0.8  # of a first column's whole numbers, to be found in other columns before it is taken for an observer
 _LAST_MARK = re.compile(r"(\d+| [a-z])$")

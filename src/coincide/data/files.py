@@ -5,7 +5,7 @@ from pathlib import Path
 import charset_normalizer
 
 from coincide.data.dataset import Source, Upload
-from coincide.errors import Refusal, quoted
+from coincide.messages import Refusal, quoted
 
 MOST_BYTES = 2 << 30
 MOST_COLUMNS = 20_000

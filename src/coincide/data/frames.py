@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from coincide.data.names import label_text
-from coincide.errors import Refusal, quoted
+from coincide.messages import Refusal, quoted
 
 _BY_CELL = ("object", "period", "interval", "Sparse")  # pandas types that Polars has no match for
 

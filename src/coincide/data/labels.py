@@ -12,7 +12,7 @@ from coincide.arrays import Flags, Floats, Ints
 from coincide.data.arranged import Arranged
 from coincide.data.names import Names, label_text
 from coincide.data.words import key, tidy
-from coincide.errors import Refusal, listed, quoted
+from coincide.messages import Refusal, listed, quoted
 
 BLANKS = frozenset({"", "."})
 NO_VALUE = frozenset({"na", "n/a", "n.a.", "nan", "null", "-", "--"})

@@ -15,7 +15,7 @@ from coincide.data.long import arrange_long
 from coincide.data.sheet import Sheet, read_sheet
 from coincide.data.tables import arrange_counts, arrange_table
 from coincide.data.wide import arrange_observers, arrange_units
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.options.ratings import ReadingOptions
 
 LAYOUTS = {

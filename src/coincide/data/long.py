@@ -16,7 +16,7 @@ from coincide.data.sheet import Sheet, empty_rows
 from coincide.data.strays import listed_summaries
 from coincide.data.wide import read_marks
 from coincide.data.words import has_digit, key
-from coincide.errors import Place, Refusal, counted, listed, quoted
+from coincide.messages import Place, Refusal, counted, listed, quoted
 from coincide.options.ratings import ReadingOptions
 
 

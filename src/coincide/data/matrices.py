@@ -10,7 +10,7 @@ from coincide.arrays import renumber
 from coincide.data.arranged import Arranged, counts_doubt, looks_like_counts
 from coincide.data.dataset import Dataset, Origin
 from coincide.data.names import Grouping, Names
-from coincide.errors import Refusal, counted, quoted
+from coincide.messages import Refusal, counted, quoted
 from coincide.options.ratings import ReadingOptions
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from coincide.arrays import Floats
-from coincide.errors import Refusal, listed, quoted
+from coincide.messages import Refusal, listed, quoted
 
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?inf(inity)?", re.ASCII | re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"[-+]?(\d*|\d{1,3}(\.\d{3})+),\d+(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)

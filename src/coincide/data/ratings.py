@@ -11,7 +11,7 @@ from coincide.data.dataset import Dataset, Origin
 from coincide.data.encoding import Repeats
 from coincide.data.labels import Scale
 from coincide.data.names import Names
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.stats.profiles import Cells, Entries, Profiles, as_entries, count_profiles
 
 

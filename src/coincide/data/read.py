@@ -18,7 +18,7 @@ from coincide.data.matrices import arrange_matrix, as_matrix
 from coincide.data.names import label_text
 from coincide.data.ratings import Ratings
 from coincide.data.scores import ScoreList, Scores
-from coincide.errors import Refusal, listed
+from coincide.messages import Refusal, listed
 from coincide.options.ratings import ReadingOptions
 from coincide.stats.profiles import Entries
 

@@ -16,7 +16,7 @@ from coincide.data.frames import from_frame, from_parquet
 from coincide.data.names import label_text
 from coincide.data.titles import MOST_TITLE_ROWS, Top
 from coincide.data.words import is_heading, key, tidy
-from coincide.errors import Place, Refusal, counted, listed, quoted
+from coincide.messages import Place, Refusal, counted, listed, quoted
 
 
 @dataclass(frozen=True, eq=False)

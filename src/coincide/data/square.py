@@ -16,7 +16,7 @@ from coincide.data.matrices import as_matrix
 from coincide.data.names import label_text
 from coincide.data.numbers import is_number, read_numbers
 from coincide.data.words import key, tidy
-from coincide.errors import Refusal, listed, quoted
+from coincide.messages import Refusal, listed, quoted
 
 MOST_LABELS = 2000
 

@@ -13,7 +13,7 @@ from coincide.data.names import Grouping, label_text
 from coincide.data.numbers import is_number
 from coincide.data.sheet import Sheet, empty_rows
 from coincide.data.summaries import MAYBE_DERIVED, hinted_kind, kind_of
-from coincide.errors import Refusal, listed, quoted
+from coincide.messages import Refusal, listed, quoted
 
 FEWEST_NUMBERED = 8  # rows, before 1, 2, 3 is taken for a numbering
 FEWEST_TELLING = 4  # rows, before a pattern is taken for more than chance

@@ -18,7 +18,7 @@ from coincide.data.numbers import read_numbers
 from coincide.data.sheet import Sheet, empty_rows
 from coincide.data.summaries import kind_of
 from coincide.data.wide import check_distinct, free_columns, name_units
-from coincide.errors import Place, Refusal, counted, quoted
+from coincide.messages import Place, Refusal, counted, quoted
 from coincide.options.ratings import ReadingOptions
 
 MOST_COUNT = 10**12

@@ -16,7 +16,7 @@ from coincide.data.derived import without_derived
 from coincide.data.glance import Glance
 from coincide.data.names import Names
 from coincide.data.sheet import Sheet, empty_rows, is_empty
-from coincide.errors import Refusal, listed, quoted
+from coincide.messages import Refusal, listed, quoted
 from coincide.options.ratings import ReadingOptions
 
 

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError, SheetTypeEnum
 
 from coincide.data.files import check_size, fits
-from coincide.errors import Refusal, listed, quoted
+from coincide.messages import Refusal, listed, quoted
 
 MOST_UNPACKED = 256 << 20
 

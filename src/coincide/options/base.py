@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from functools import cache
 from typing import Any, Literal, Self, TypeAlias, cast
 
-from coincide.errors import Refusal, quoted
+from coincide.messages import Refusal, quoted
 from coincide.options import kinds
 
 Topic: TypeAlias = Literal["question", "reading", "interval", "what-if", "output"]

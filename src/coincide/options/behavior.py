@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.options import kinds
 from coincide.options.base import Options, option
 

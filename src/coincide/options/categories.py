@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.options import kinds
 from coincide.options.base import option
 from coincide.options.ratings import CoefficientOptions

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Literal
 
-from coincide.errors import quoted
+from coincide.messages import quoted
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.options import kinds
 from coincide.options.base import Options, option
 

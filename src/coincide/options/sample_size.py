@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.options import kinds
 from coincide.options.base import option
 from coincide.options.scores import FormOptions

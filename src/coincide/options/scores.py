@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.options import kinds
 from coincide.options.base import Options, option
 from coincide.options.ratings import CoefficientOptions

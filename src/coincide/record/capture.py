@@ -13,7 +13,7 @@ from coincide.data.names import Names, label_text
 from coincide.data.read import arrange, read_scores
 from coincide.data.sheet import read_sheet
 from coincide.data.words import key
-from coincide.errors import Refusal, listed, quoted
+from coincide.messages import Refusal, listed, quoted
 from coincide.options.categories import CategoryOptions
 from coincide.options.ratings import ReadingOptions
 from coincide.record.plan import Plan

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from coincide.errors import Refusal, listed, quoted
+from coincide.messages import Refusal, listed, quoted
 from coincide.record.limits import MOST_ENTRIES, MOST_LEVELS, MOST_RECORD_BYTES, too_deep
 
 FORMAT, VERSION = "coincide-record", 1

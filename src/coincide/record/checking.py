@@ -12,7 +12,7 @@ import msgspec
 from coincide.data.labels import BLANKS
 from coincide.data.square import read_square
 from coincide.data.words import key, tidy
-from coincide.errors import Refusal, listed, printable, quoted
+from coincide.messages import Refusal, listed, printable, quoted
 from coincide.options import kinds
 from coincide.record.fields import (
     CATEGORICAL,

@@ -8,7 +8,7 @@ import msgspec
 from coincide.data.labels import BLANKS, NO_VALUE, numbers_in
 from coincide.data.names import label_text
 from coincide.data.words import key, tidy
-from coincide.errors import Refusal, listed, quoted
+from coincide.messages import Refusal, listed, quoted
 from coincide.record.plan import Plan
 from coincide.record.table import Row, Table
 

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from coincide import __version__
-from coincide.errors import Refusal, listed, quoted
+from coincide.messages import Refusal, listed, quoted
 from coincide.record.corrections import Change, corrected
 from coincide.record.fields import VERIFIER
 from coincide.record.figures import Figure

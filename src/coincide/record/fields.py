@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from coincide.api import COMMANDS
-from coincide.errors import Refusal, quoted
+from coincide.messages import Refusal, quoted
 from coincide.options.base import Option, declared
 
 VERIFIER = "verifier"

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from coincide.errors import quoted
+from coincide.messages import quoted
 from coincide.results import Outcome, Results, Working, plain
 
 TOLERANCE = 1e-6  # far above what machines differ by, even in an iterative fit, and below the four decimals shown

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from coincide.data.labels import BLANKS
 from coincide.data.words import key, tidy
-from coincide.errors import MOST_LISTED, Place, Refusal, counted, listed, quoted
+from coincide.messages import MOST_LISTED, Place, Refusal, counted, listed, quoted
 from coincide.options.ratings import ReadingOptions
 from coincide.record.plan import Plan
 from coincide.record.table import Table

@@ -9,7 +9,7 @@ import msgspec
 from coincide.api import COMMANDS
 from coincide.data.dataset import Upload
 from coincide.data.square import read_square
-from coincide.errors import Refusal, quoted
+from coincide.messages import Refusal, quoted
 from coincide.options import kinds
 from coincide.options.base import Option, Options
 from coincide.record.fields import VERIFIER, plan_options

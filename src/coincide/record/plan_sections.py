@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from coincide.data.names import label_text
-from coincide.errors import quoted
+from coincide.messages import quoted
 from coincide.record.disguise import Names
 from coincide.record.fields import BEHAVIOR, CATEGORICAL, FIELDS, Field, plan_options
 from coincide.record.history import History

@@ -9,7 +9,7 @@ from typing import Any
 import tomlkit
 
 from coincide.data.files import decode
-from coincide.errors import Refusal, quoted
+from coincide.messages import Refusal, quoted
 from coincide.options.base import Option
 from coincide.record.fields import (
     BEHAVIOR,

@@ -15,7 +15,7 @@ from coincide.data.files import load
 from coincide.data.labels import NO_VALUE
 from coincide.data.names import label_text
 from coincide.data.words import key, tidy
-from coincide.errors import Refusal, counted, printable
+from coincide.messages import Refusal, counted, printable
 from coincide.options.base import declared
 from coincide.record import chain, reporting
 from coincide.record.capture import capture

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from filelock import FileLock, Timeout
 
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.report import saving
 
 PathLike: TypeAlias = str | os.PathLike[str]

@@ -10,7 +10,7 @@ import polars as pl
 
 from coincide.api import COMMANDS
 from coincide.data.sheet import Sheet
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.options.base import Options
 from coincide.options.behavior import BehaviorOptions
 from coincide.record.fields import BEHAVIOR

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from coincide.data.words import key
-from coincide.errors import counted
+from coincide.messages import counted
 from coincide.record import plan_sections
 from coincide.record.corrections import Change
 from coincide.record.disguise import Names

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from coincide.errors import Refusal, counted, quoted
+from coincide.messages import Refusal, counted, quoted
 from coincide.record import chain
 from coincide.record.entries import Amendment, Correction, Entry, Freeze, Run, State, software
 from coincide.record.figures import difference, figures_of

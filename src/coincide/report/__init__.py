@@ -8,7 +8,7 @@ from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
 
-from coincide.errors import Refusal, quoted
+from coincide.messages import Refusal, quoted
 from coincide.report import saving
 from coincide.report.dispatch import describe
 from coincide.report.document import Chart, Document

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Any, Literal, TypeAlias
 
-from coincide.errors import printable
+from coincide.messages import printable
 
 NOISE = 1e-12  # a coefficient or share this near to 0 or 1 differs from it by floating-point rounding only
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from coincide.errors import Refusal, listed, printable, quoted
+from coincide.messages import Refusal, listed, printable, quoted
 from coincide.report.document import Chart, Document
 
 _INK, _MUTED, _LINE = "#1d2733", "#55616e", "#d5dbe1"

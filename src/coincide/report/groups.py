@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from coincide.data.scores import Scores
-from coincide.errors import counted
+from coincide.messages import counted
 from coincide.report import charts, wording
 from coincide.report.document import Block, Bullets, Cell, Chart, Document, Facts, Headline, Paragraph, Section, Table
 from coincide.report.extent import Extent

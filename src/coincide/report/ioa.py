@@ -8,7 +8,7 @@ import polars as pl
 from coincide.behavior.ioa import IOAResult, IOAResults
 from coincide.behavior.methods import METHODS
 from coincide.behavior.times import spoken
-from coincide.errors import counted
+from coincide.messages import counted
 from coincide.report import ioa_charts, wording
 from coincide.report.document import Block, Bullets, Cell, Document, Facts, Given, Headline, Paragraph, Table, shown
 from coincide.report.extent import Extent

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from coincide.errors import counted, quoted
+from coincide.messages import counted, quoted
 from coincide.report import charts, wording
 from coincide.report.document import Block, Bullets, Cell, Document, Facts, Headline, Paragraph, Section, Table
 from coincide.report.worksheet import Worksheet

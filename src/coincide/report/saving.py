@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.results import Outcome, Results
 
 # A workbook's mark is its archive's comment, which a spreadsheet program drops on saving: an edited report is safe.

@@ -7,7 +7,7 @@ import polars as pl
 
 from coincide.behavior.drift import LEAST_CHECKS, Trend
 from coincide.behavior.study import Group, Study
-from coincide.errors import counted
+from coincide.messages import counted
 from coincide.report import study_charts, wording
 from coincide.report.document import Block, Bullets, Cell, Document, Facts, Paragraph, Table, shown
 from coincide.report.extent import Extent

@@ -8,7 +8,7 @@ import numpy as np
 
 from coincide.arrays import Floats, Ints
 from coincide.data.ratings import Ratings
-from coincide.errors import counted
+from coincide.messages import counted
 from coincide.report import diagnostics, rating_charts
 from coincide.report.document import Block, Cell, Paragraph, Table
 from coincide.report.extent import MOST_GRID

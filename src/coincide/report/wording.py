@@ -1,6 +1,6 @@
 """Sentences that every document shares."""
 
-from coincide.errors import counted
+from coincide.messages import counted
 from coincide.report.document import Bullets, Section, shown
 from coincide.results import Interval
 

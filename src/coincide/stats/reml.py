@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from coincide.arrays import Floats, Ints, renumber, sum_by
-from coincide.errors import Undefined
+from coincide.messages import Undefined
 from coincide.stats.anova import ROUNDING, MeanSquares
 from coincide.stats.reml_likelihood import Crossed
 

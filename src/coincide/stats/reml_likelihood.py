@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from coincide.arrays import Floats, Ints, sum_by
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 
 MOST_COLUMNS = 3000
 MOST_PAIRS = 10**10  # pairs of scores that share a row: the time to set up

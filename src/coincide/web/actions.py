@@ -6,7 +6,7 @@ from functools import partial
 import msgspec
 
 from coincide import report
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.record import PlanRefusal
 from coincide.web import records
 from coincide.web.catalog import WORKSHEETS

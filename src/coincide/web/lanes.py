@@ -8,7 +8,7 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar, cast
 
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from coincide.data.cells import read_cells
 from coincide.data.dataset import Dataset, Upload
 from coincide.data.read import read_ratings, read_scores
 from coincide.data.sheet import read_sheet
-from coincide.errors import Refusal, counted
+from coincide.messages import Refusal, counted
 from coincide.options.base import declared
 from coincide.options.behavior import BehaviorOptions
 from coincide.options.categories import CategoryOptions

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from coincide.errors import Refusal, printable
+from coincide.messages import Refusal, printable
 from coincide.options import kinds
 from coincide.options.base import Option
 from coincide.record import PlanRefusal, Record, describe, verify_content

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from coincide.api import COMMANDS
-from coincide.errors import Refusal, printable
+from coincide.messages import Refusal, printable
 from coincide.options.base import declared
 from coincide.web.controls import controls
 from coincide.web.submission import Submission

@@ -16,7 +16,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from coincide import report
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.web import actions, limits, pages
 from coincide.web.catalog import WORKSHEETS
 from coincide.web.guards import guarded

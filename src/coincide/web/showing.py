@@ -5,7 +5,7 @@ import itertools
 from dataclasses import dataclass
 
 from coincide import report
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.options.base import declared
 from coincide.report.document import Block, Chart, Document, Table
 from coincide.results import Outcome

@@ -14,7 +14,7 @@ from xlsxwriter.exceptions import XlsxWriterException
 from coincide.api import COMMANDS, Command
 from coincide.data.cells import WORKBOOK_MARKS, read_cells
 from coincide.data.dataset import Source, Upload
-from coincide.errors import Refusal, quoted
+from coincide.messages import Refusal, quoted
 from coincide.options.base import declared
 from coincide.web import limits
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from coincide.arrays import Floats
 from coincide.data.ratings import Ratings
-from coincide.errors import quoted
+from coincide.messages import quoted
 from coincide.results import Control
 from coincide.stats.agreement import expected_disagreement, quiet
 from coincide.worksheets.method import Method

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from coincide.data.ratings import Ratings
-from coincide.errors import Refusal, Undefined, listed
+from coincide.messages import Refusal, Undefined, listed
 from coincide.options.categories import AgreementOptions, CategoryOptions
 from coincide.results import Interval, Result, UndefinedResult
 from coincide.worksheets import design, notes

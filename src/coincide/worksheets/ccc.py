@@ -7,7 +7,7 @@ import numpy as np
 
 from coincide.arrays import Floats, sum_by
 from coincide.data.scores import Scores
-from coincide.errors import Refusal, Undefined, counted, listed, quoted
+from coincide.messages import Refusal, Undefined, counted, listed, quoted
 from coincide.options.scores import CCCOptions
 from coincide.results import Interval, Result, Results
 from coincide.stats.concordance import Pair, concordance, pair_terms

@@ -3,7 +3,7 @@
 import numpy as np
 
 from coincide.arrays import Flags
-from coincide.errors import MOST_LISTED, Place, Refusal, Undefined, counted, quoted
+from coincide.messages import MOST_LISTED, Place, Refusal, Undefined, counted, quoted
 from coincide.stats.agreement import Sample
 from coincide.worksheets.tallies import Tallies
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coincide.arrays import Floats
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.options.categories import CategoryOptions
 from coincide.stats import intervals
 from coincide.stats.agreement import Sample, quiet

@@ -9,7 +9,7 @@ import numpy as np
 from coincide.arrays import Floats, Ints
 from coincide.data.dataset import Source
 from coincide.data.ratings import Ratings
-from coincide.errors import Refusal, Undefined
+from coincide.messages import Refusal, Undefined
 from coincide.options.categories import CategoryOptions
 from coincide.results import Result, Results, UndefinedResult
 from coincide.stats.agreement import Chance

@@ -9,7 +9,7 @@ import numpy as np
 
 from coincide.arrays import Floats, sum_by
 from coincide.data.scores import Scores
-from coincide.errors import Refusal, Undefined, counted, listed, quoted
+from coincide.messages import Refusal, Undefined, counted, listed, quoted
 from coincide.options.scores import ICCOptions
 from coincide.results import Result, Results
 from coincide.stats import icc, reml

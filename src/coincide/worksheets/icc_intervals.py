@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from coincide.arrays import Floats, renumber
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.options.scores import ICCOptions
 from coincide.stats import icc
 from coincide.stats.anova import MeanSquares, from_totals, target_terms

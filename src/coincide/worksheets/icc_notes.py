@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from coincide.errors import counted
+from coincide.messages import counted
 from coincide.options.scores import ICCOptions
 from coincide.results import Interval
 from coincide.worksheets.icc_reml import REMLWorking

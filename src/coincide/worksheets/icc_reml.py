@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from coincide.arrays import Flags, Ints, sum_by
-from coincide.errors import Refusal, counted
+from coincide.messages import Refusal, counted
 from coincide.results import Control, Exclusion, FTest
 from coincide.stats import icc, reml
 from coincide.worksheets.icc_working import ICCWorking

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from coincide.data.scores import Scores
-from coincide.errors import counted
+from coincide.messages import counted
 from coincide.results import Control, FTest, Working
 from coincide.stats import icc
 from coincide.stats.anova import Anova, MeanSquares, without_each_rater

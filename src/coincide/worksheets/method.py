@@ -12,7 +12,7 @@ from coincide.data.labels import OUT_OF_RANGE, Scale, numbers_in, out_of_range
 from coincide.data.ratings import Ratings
 from coincide.data.read import read_ratings
 from coincide.data.words import key
-from coincide.errors import Refusal, listed, quoted
+from coincide.messages import Refusal, listed, quoted
 from coincide.options.categories import CategoryOptions
 from coincide.results import plain
 from coincide.stats import distances

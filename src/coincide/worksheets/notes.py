@@ -1,7 +1,7 @@
 """What a reader should know beside a coefficient on categories."""
 
 from coincide.data.ratings import Ratings
-from coincide.errors import counted
+from coincide.messages import counted
 from coincide.options.categories import CategoryOptions
 from coincide.worksheets.figures import Figures
 from coincide.worksheets.method import Method

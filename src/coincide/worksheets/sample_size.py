@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from coincide.arrays import Floats
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.options.sample_size import SampleSizeOptions
 from coincide.results import HIDDEN, Outcome
 from coincide.stats.agreement import Chance

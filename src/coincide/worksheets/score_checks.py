@@ -4,7 +4,7 @@ import numpy as np
 
 from coincide.arrays import Floats, renumber
 from coincide.data.scores import Scores
-from coincide.errors import MOST_LISTED, Place, Refusal, Undefined, counted
+from coincide.messages import MOST_LISTED, Place, Refusal, Undefined, counted
 from coincide.stats.anova import FINEST, LARGEST, SMALLEST, resolved
 
 

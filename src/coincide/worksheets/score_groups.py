@@ -8,7 +8,7 @@ import numpy as np
 
 from coincide.arrays import Floats, sum_by
 from coincide.data.scores import Scores
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.options.scores import ScoreOptions
 from coincide.results import Interval, Result, Results, UndefinedResult
 

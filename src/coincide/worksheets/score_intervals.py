@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from coincide.arrays import Floats, Ints, renumber, sum_by
-from coincide.errors import Refusal, counted
+from coincide.messages import Refusal, counted
 from coincide.options.scores import ScoreOptions
 from coincide.results import Interval
 from coincide.stats.score_resampling import MOST_DRAWN, draws, percentiles, pooled

@@ -9,7 +9,7 @@ from coincide.behavior.importers.recording import Recording
 from coincide.data.cells import WORKBOOK_MARKS
 from coincide.data.dataset import Upload
 from coincide.data.files import decode
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 
 # Words that the head of an exported table always has. Without them a large file is not split into cells twice.
 _MARKS = re.compile(rb"observation id|media file path|session time|ordinal", re.IGNORECASE)

@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 from coincide.behavior.columns import meaning
 from coincide.behavior.importers.grid import Grid, word
 from coincide.behavior.importers.recording import Event, Recording, time_in
-from coincide.errors import Refusal, quoted
+from coincide.messages import Refusal, quoted
 
 VARIABLES = ("observer", "role", "client", "phase", "condition", "observation")
 MODIFIERS = "BORIS modifiers were not compared: events agree if they have the same subject and behavior."

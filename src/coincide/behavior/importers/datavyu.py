@@ -6,7 +6,7 @@ from coincide.behavior.columns import meaning
 from coincide.behavior.importers.grid import Grid, word
 from coincide.behavior.importers.recording import Event, Recording
 from coincide.data.words import words
-from coincide.errors import Refusal, quoted
+from coincide.messages import Refusal, quoted
 
 FIXED = ("file", "column", "ordinal", "onset", "offset")
 CODES = "Each value of a Datavyu code is compared as a behavior of its own."

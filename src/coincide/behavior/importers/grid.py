@@ -11,7 +11,7 @@ from coincide.data.cells import WORKBOOK_MARKS, read_cells
 from coincide.data.dataset import Upload
 from coincide.data.files import decode
 from coincide.data.words import key
-from coincide.errors import Refusal, quoted
+from coincide.messages import Refusal, quoted
 
 # Every export has one of these headings, so the delimiter beside it need not be guessed.
 _DELIMITER = re.compile(r'\b(?:subject|tag|ordinal) *"? *([,;\t])', re.IGNORECASE)

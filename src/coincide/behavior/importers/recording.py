@@ -9,7 +9,7 @@ import polars as pl
 
 from coincide.data.names import label_text
 from coincide.data.words import tidy
-from coincide.errors import Refusal, quoted
+from coincide.messages import Refusal, quoted
 from coincide.options.behavior import MOST_SECONDS, seconds
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from coincide.arrays import Ints
 from coincide.data.dataset import Dataset, Source
 from coincide.data.labels import Labels, Scale
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.options.ratings import ReadingOptions
 
 if TYPE_CHECKING:

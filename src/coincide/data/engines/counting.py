@@ -18,7 +18,7 @@ from coincide.data.engines.table import Lazy, collect
 from coincide.data.labels import Labels, Scale
 from coincide.data.names import Names
 from coincide.data.ratings import Ratings
-from coincide.errors import Place
+from coincide.messages import Place
 from coincide.stats.profiles import Entries
 
 MOST_VALUES = 5000

@@ -8,7 +8,7 @@ from coincide.data.engines import NotCounted
 from coincide.data.engines.roles import MOST_NAMES, Roles
 from coincide.data.engines.table import Lazy, collect
 from coincide.data.scores import Moments, ScoreSummary
-from coincide.errors import Refusal
+from coincide.messages import Refusal
 from coincide.stats.anova import from_totals
 
 

@@ -18,7 +18,7 @@ from coincide.data.engines.table import Lazy, Table, collect
 from coincide.data.layouts import arrange_source
 from coincide.data.long import choose_observers, long_columns
 from coincide.data.names import Grouping, Names
-from coincide.errors import Place, Refusal, quoted
+from coincide.messages import Place, Refusal, quoted
 from coincide.options.ratings import ReadingOptions
 
 MOST_NAMES = 2_000_000  # pairs of a group and an observer

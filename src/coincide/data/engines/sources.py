@@ -15,7 +15,7 @@ from coincide.data.dataset import Source, Upload
 from coincide.data.engines.table import Table as Table
 from coincide.data.frames import scan_parquet
 from coincide.data.sheet import read_sheet
-from coincide.errors import Refusal, listed, quoted
+from coincide.messages import Refusal, listed, quoted
 from coincide.options.ratings import ReadingOptions
 
 IN_MEMORY_CELLS = 24_000_000

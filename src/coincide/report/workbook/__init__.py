@@ -5,7 +5,7 @@ import zipfile
 
 import xlsxwriter
 
-from coincide.errors import printable
+from coincide.messages import printable
 from coincide.report.document import Block, Bullets, Chart, Document, Facts, Headline, Paragraph, Table
 from coincide.report.saving import WORKBOOK_MARK
 from coincide.report.workbook import categories, data, scores

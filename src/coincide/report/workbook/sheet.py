@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from xlsxwriter.utility import xl_range_abs
 
-from coincide.errors import printable
+from coincide.messages import printable
 from coincide.report.document import Cell, Given, shown
 
 FIRST_WIDTH, WIDTH, PROSE_COLUMNS = 38, 18, 6  # in characters, and the columns that a paragraph spans
