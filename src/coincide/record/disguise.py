@@ -44,6 +44,22 @@ class Names:
         return name
 
 
+class Withheld(Names):
+    """For a report with no result to take codes from: every name and every free text is withheld."""
+
+    def text(self, text: str) -> str:
+        return WITHHELD if text else text
+
+    def private(self, text: str) -> str:
+        return WITHHELD
+
+    def person(self, name: str) -> str:
+        return WITHHELD
+
+    def name(self, kind: str, name: str) -> str:
+        return UNKNOWN if name else name
+
+
 class Codes(Names):
     """Each name of the present data becomes its code in the result. Any other known name becomes '[name]'."""
 

@@ -13,6 +13,7 @@ from coincide.record.corrections import Change, corrected
 from coincide.record.fields import VERIFIER
 from coincide.record.figures import Figure
 from coincide.record.plan import Plan
+from coincide.record.superseded import Superseded
 from coincide.record.table import Table
 
 
@@ -86,7 +87,10 @@ Entry: TypeAlias = Freeze | Run | Correction | Amendment | Signature
 
 @dataclass(frozen=True)
 class State:
-    """Where a record stands. `data` are the last run's with its `corrections`; `signatures` are those in force."""
+    """Where a record stands. `data` are the last run's with its `corrections`; `signatures` are those in force.
+
+    `result` is as it was stored. It is `superseded` if this release computes it by another method.
+    """
 
     plan: Plan
     run: Run | None = None
@@ -94,6 +98,7 @@ class State:
     corrections: int = 0
     result: list[Figure] | None = None
     signatures: dict[str, Signature] = field(default_factory=dict)
+    superseded: Superseded | None = None
 
     @property
     def open_gates(self) -> list[str]:
@@ -115,7 +120,7 @@ class State:
                 data = corrected(self.current(), entry.change)
                 return State(self.plan, self.run, data, self.corrections + 1, entry.result)
             case Amendment():
-                return replace(self, plan=entry.plan, result=entry.result, signatures={})
+                return replace(self, plan=entry.plan, result=entry.result, signatures={}, superseded=None)
             case Signature():
                 self._check(entry)
                 return replace(self, signatures=self.signatures | {entry.gate: entry})

@@ -1,7 +1,9 @@
 """The numbers of a result, apart from its wording, and whether two sets of them agree."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import msgspec
@@ -10,6 +12,7 @@ from coincide.messages import quoted
 from coincide.results import Outcome, Results, Working, plain
 
 TOLERANCE = 1e-6  # far above what machines differ by, even in an iterative fit, and below the four decimals shown
+LISTED = "listed"  # what differs when a result stands on one side only
 
 
 class Figure(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -74,16 +77,50 @@ def _single_numbers(result: Outcome) -> dict[str, float | None]:
     return {name: value for name, value in values.items() if type(value) in (int, float)}
 
 
-def difference(stored: Sequence[Figure], found: Sequence[Figure], *, intervals: bool = True) -> str | None:
-    """The first number on which they disagree. Steps of the working count only if both have them."""
-    if [(each.role, each.group) for each in stored] != [(each.role, each.group) for each in found]:
-        return "the groups, comparisons or what-ifs are not those that the data and the plan give"
-    names = ("estimate", "n_units", "n_ratings", *(("se", "low", "high") if intervals else ()))
-    for one, other in zip(stored, found, strict=True):
+@dataclass(frozen=True)
+class Difference:
+    """One number of `figure` on which a record and its data disagree. For `LISTED`, each side is true or false."""
+
+    figure: Figure
+    name: str
+    stored: float | None
+    found: float | None
+
+    def __str__(self) -> str:
+        which = f"the {self.figure.role}" + (
+            f" for {quoted(', '.join(self.figure.group))}" if self.figure.group else ""
+        )
+        if self.name != LISTED:
+            return f"{which} has {self.name} {self.stored}, but the data give {self.found}"
+        return f"{which} is not one that the data and the plan give" if self.stored else f"{which} is missing"
+
+
+def differences(stored: Sequence[Figure], found: Sequence[Figure]) -> Iterator[Difference]:
+    """Every number on which they disagree. Steps of the working count only if both have them."""
+    ours, theirs = keyed(stored), keyed(found)
+    for place, one in (theirs | ours).items():
+        if place not in ours or place not in theirs:
+            yield Difference(one, LISTED, place in ours, place in theirs)
+            continue
+        other = theirs[place]
+        names = ("estimate", "n_units", "n_ratings", "se", "low", "high")
         pairs = {name: (getattr(one, name), getattr(other, name)) for name in names}
         pairs |= {name: (value, other.working[name]) for name, value in one.working.items() if name in other.working}
         for name, (a, b) in pairs.items():
             if a != b and (a is None or b is None or not math.isclose(a, b, rel_tol=TOLERANCE, abs_tol=TOLERANCE)):
-                group = f" for {quoted(', '.join(one.group))}" if one.group else ""
-                return f"the {one.role}{group} has {name} {a}, but the data give {b}"
-    return None
+                yield Difference(one, name, a, b)
+
+
+def difference(stored: Sequence[Figure], found: Sequence[Figure]) -> Difference | None:
+    """The first of those, if there is any."""
+    return next(differences(stored, found), None)
+
+
+def keyed(figures: Sequence[Figure]) -> dict[tuple[object, ...], Figure]:
+    """Each figure under its role, its group and its place among those that share both."""
+    seen, found = Counter[tuple[str, ...]](), dict[tuple[object, ...], Figure]()
+    for figure in figures:
+        kind = (figure.role, *figure.group)
+        seen[kind] += 1
+        found[*kind, seen[kind]] = figure
+    return found

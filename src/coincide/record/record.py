@@ -51,7 +51,9 @@ class Record(History):
         file = chain.decode(content)
         found, trail = replay(file)
         if not found:
-            raise Refusal(f"{found}\nIt was left as it is. Restore it from a copy, or start a new record.")
+            edited = any(chain.broken_links(file))
+            advice = "Restore it from a copy, or start a new record." if edited else "Nothing can be added to it."
+            raise Refusal(f"{found}\nIt was left as it is. {advice}")
         return cls(file["entries"], trail)
 
     def to_bytes(self) -> bytes:

@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any
 
 from coincide import report
-from coincide.record import plan_sections, trail_sections
-from coincide.record.disguise import Codes, Names, without_subjects
+from coincide.record import plan_sections, release_sections, trail_sections
+from coincide.record.disguise import Codes, Names, Withheld, without_subjects
 from coincide.record.history import History
 from coincide.report.document import Document, Facts, Paragraph, Section
 from coincide.report.outline import sections
@@ -19,8 +19,10 @@ def status(record: History) -> str:
     changed, waiting = trail_sections.afterthoughts(record), record.state.open_gates
     planned = "Planned in advance" + f", with {_and(changed)} after a result existed" * bool(changed)
     if waiting:
-        return f"Draft, not for publication or decisions. {planned}. Still to sign: {', '.join(waiting)}."
-    return f"Signed{', but verified by its own analyst' * trail_sections.self_verified(record)}. {planned}."
+        line = f"Draft, not for publication or decisions. {planned}. Still to sign: {', '.join(waiting)}."
+    else:
+        line = f"Signed{', but verified by its own analyst' * trail_sections.self_verified(record)}. {planned}."
+    return " ".join([line, *release_sections.standing(record)])
 
 
 def _and(parts: list[str]) -> str:
@@ -36,31 +38,41 @@ def computed(record: History, *, pseudonymize: bool = False, full: bool | None =
     return data.compute(record.plan, *record.origin, **whole)
 
 
-def describe(record: History, *, pseudonymize: bool = False, full: bool | None = None) -> tuple[Document, Outcome]:
-    """The whole report, and the result that it is about."""
+def describe(
+    record: History, *, pseudonymize: bool = False, full: bool | None = None
+) -> tuple[Document, Outcome | None]:
+    """The whole report, and the result that it is about. There is none if today's method stops on the stored data."""
+    if record.state.superseded and record.state.superseded.stop:
+        names = Withheld() if pseudonymize else Names()
+        return _with_record(release_sections.as_recorded(record, names), record, names), None
     outcome = computed(record, pseudonymize=pseudonymize, full=full)
     return document(record, outcome, whole=True), outcome
 
 
 def document(record: History, outcome: Outcome, whole: bool) -> Document:
     """The result as its command prints it, marked as planned; or else the `whole` report."""
-    plan, pseudonymize = record.plan, outcome.options.pseudonymize
     found = report.describe(outcome, report=whole).reworded(partial(_without_advice, whole=whole))
-    names = Codes(record) if pseudonymize else Names()
+    names = Codes(record) if outcome.options.pseudonymize else Names()
     found = replace(found, sections=[_with_source(each, record, names) for each in found.sections])
-    if not whole:
-        return replace(found, status=status(record))
+    return _with_record(found, record, names) if whole else replace(found, status=status(record))
+
+
+def _with_record(found: Document, record: History, names: Names) -> Document:
+    """A result's report with the plan and the trail around it."""
+    plan = record.plan
+    coded = [] if type(names) is Names else [Paragraph(_CODED, "quiet")]
     opening = sections({"The question": plan_sections.question(plan, names)})
     closing = sections(
         {
             "The plan": plan_sections.plan_blocks(record, names),
             "Amendments before any result": trail_sections.changes(record, names, late=False),
             "Review gates": trail_sections.gates(record, names),
-            "The record": [*trail_sections.provenance(record, names), *[Paragraph(_CODED, "quiet")] * pseudonymize],
+            "The record": [*trail_sections.provenance(record, names), *coded],
         }
     )
     beside_result = sections(
         {
+            "Changes of method since the record was made": release_sections.changes(record, names),
             "The plan's threshold": plan_sections.threshold(plan, names),
             "Changes made after a result existed": trail_sections.changes(record, names, late=True),
             "Operational definitions": plan_sections.definitions(plan, names),
@@ -116,7 +128,8 @@ def _for_paper(record: History) -> str:
     changed = trail_sections.afterthoughts(record)
     frozen = f"The analysis plan was frozen on {record.trail[0][0].at[:10]}, before this result was computed"
     later = f"; after a first result existed, the record received {_and(changed)}" * bool(changed)
-    return f"{frozen}{later} (record fingerprint {record.fingerprint[:16]})."
+    planned = f"{frozen}{later} (record fingerprint {record.fingerprint[:16]})."
+    return " ".join([planned, *release_sections.standing(record)])
 
 
 def render(record: History, ending: str, *, pseudonymize: bool = False) -> bytes:

@@ -10,11 +10,10 @@ from coincide.record.corrections import Change
 from coincide.record.disguise import Names
 from coincide.record.entries import Amendment, Correction, Entry, Run, Signature, State
 from coincide.record.fields import VERIFIER, gate_title
-from coincide.record.figures import Figure, difference
+from coincide.record.figure_rows import figures_table
+from coincide.record.figures import difference, keyed
 from coincide.record.history import History
-from coincide.report.document import Block, Cell, Facts, Paragraph, Table, shown
-
-MOST_SHOWN = 50  # groups in one table of results, and files of one run
+from coincide.report.document import Block, Cell, Facts, Paragraph, Table
 
 
 def when(entry: Entry) -> str:
@@ -103,31 +102,20 @@ def files_of(run: Run, names: Names) -> str:
 
 
 def _both_results(before: State, after: State, names: Names) -> Iterator[Block]:
-    states = {"Before": before, "After": after}
-    sides = {side: [each for each in state.result or () if each.role == "result"] for side, state in states.items()}
-    if len(sides["Before"]) == len(sides["After"]) > 1:
-        pairs = [pair for pair in zip(*sides.values(), strict=True) if difference(pair[:1], pair[1:])]
-        sides = {side: [pair[i] for pair in pairs] for i, side in enumerate(sides)}
-        yield Paragraph(f"The result changed in {counted(len(pairs), 'group')}.", "quiet")
-    rows = []
-    for side, figures in sides.items():
-        rows += [[side, *_figure(each, states[side], names)] for each in figures[:MOST_SHOWN]]
-    if rows:
-        limits = "Range" if after.plan.command == "study" else "Interval"
-        cut = any(len(figures) > MOST_SHOWN for figures in sides.values())
-        note = f"The first {MOST_SHOWN} groups are shown; the record holds them all." * cut
-        yield Table("", ["Result", "Coefficient", "Estimate", limits, "N"], rows, note=note)
+    earlier = before.result or []
+    if before.superseded and before.superseded.figures and not after.superseded:
+        earlier = list(before.superseded.figures)
+        yield Paragraph("The result before is recomputed by today's method, so that only this change shows.", "quiet")
+    old, new = (keyed([each for each in side if each.role == "result"]) for side in (earlier, after.result or []))
+    if len(old) > 1 and new:
+        same = [place for place in old.keys() & new.keys() if not difference([old[place]], [new[place]])]
+        for place in same:
+            del old[place], new[place]
+        yield Paragraph(f"The result changed in {counted(len(old | new), 'group')}.", "quiet")
+    if old or new:
+        yield figures_table({"Before": (before.plan, [*old.values()]), "After": (after.plan, [*new.values()])}, names)
     if after.result is None:
         yield Paragraph("The stored data gave no result under this plan, and had to be run again.", "quiet")
-
-
-def _figure(figure: Figure, state: State, names: Names) -> list[Cell]:
-    kinds = {"study": ("client", "behavior", "phase"), "ioa": ("behavior",)}.get(state.plan.command, ("group",))
-    group = ", ".join(filter(None, (names.name(kind, name) for kind, name in zip(kinds, figure.group, strict=False))))
-    digits, limits = state.plan.options().digits, (figure.low, figure.high)
-    span = " to ".join(shown(limit, digits) or "unbounded" for limit in limits) if limits != (None, None) else ""
-    estimate = "undefined" if figure.estimate is None else figure.estimate
-    return [figure.name + f" ({group})" * bool(group), estimate, span, figure.n_units]
 
 
 def self_verified(record: History) -> bool:

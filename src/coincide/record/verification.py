@@ -1,7 +1,7 @@
 """Checking a record: the chain of its entries, and then every result against its data."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import msgspec
@@ -9,19 +9,27 @@ import msgspec
 from coincide.messages import Refusal, counted, quoted
 from coincide.record import chain
 from coincide.record.entries import Amendment, Correction, Entry, Freeze, Run, State, software
-from coincide.record.figures import difference, figures_of
+from coincide.record.figures import differences, figures_of
 from coincide.record.history import Trail
+from coincide.record.release_sections import in_words
+from coincide.record.superseded import ChangesSince, Superseded
+
+_DRAWN = ("se", "low", "high")
 
 
 @dataclass
 class Verification:
-    """True if nothing is wrong. Each of `faults` names a place."""
+    """True if nothing is wrong. Each of `faults` names a place.
+
+    `n_superseded` of the `n_results` are an earlier release's, by a method that has changed; `notes` say how.
+    """
 
     faults: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     fingerprint: str | None = None
     n_entries: int = 0
     n_results: int = 0
+    n_superseded: int = 0
 
     @property
     def ok(self) -> bool:
@@ -50,7 +58,11 @@ def replay(file: dict[str, Any]) -> tuple[Verification, Trail]:
             state = trail[-1][1].after(entry) if trail else State(entry.plan)
             state.plan.options()
             if isinstance(entry, Run | Correction | Amendment) and entry.result is not None:
-                _recompute(entry, state, found)
+                state = replace(state, superseded=_recompute(entry, state, found))
+                if state.superseded:
+                    found.n_superseded += 1
+                    found.notes.append(in_words(number, state.superseded, state.plan))
+                found.n_results += 1
         except (Refusal, msgspec.ValidationError) as error:
             found.faults.append(f"In {chain.place(number, link)}: {error}")
             break
@@ -60,17 +72,23 @@ def replay(file: dict[str, Any]) -> tuple[Verification, Trail]:
     return found, trail
 
 
-def _recompute(entry: Entry, state: State, found: Verification) -> None:
-    same_draws = state.plan.analysis.get("ci") != "bootstrap" or entry.software.get("numpy") == software()["numpy"]
-    stored, again = state.result or [], figures_of(state.current().compute(state.plan))
-    if wrong := difference(stored, again, intervals=same_draws):
-        raise Refusal(f"{wrong}.")
-    if not same_draws and difference(stored, again):
+def _recompute(entry: Entry, state: State, found: Verification) -> Superseded | None:
+    """None if the stored result is today's. Refuses if it differs in a way that no change of method accounts for."""
+    stored, table = state.result or [], state.current()
+    since = ChangesSince(entry.software.get("coincide", ""), state.plan, table)
+    try:
+        again = figures_of(table.compute(state.plan))
+    except Refusal as stop:
+        return since.explain_stop(stop, stored)
+    differing = list(differences(stored, again))
+    other_draws = state.plan.analysis.get("ci") == "bootstrap" and entry.software.get("numpy") != software()["numpy"]
+    if other_draws and any(each.name in _DRAWN for each in differing):
+        differing = [each for each in differing if each.name not in _DRAWN]
         found.notes.append(
             "A bootstrap interval was drawn under another release of NumPy, whose random numbers differ. "
             "Its estimate was recomputed; its limits could not be."
         )
-    found.n_results += 1
+    return since.explain(differing, again) if differing else None
 
 
 def verify_content(content: bytes | str, fingerprint: str | None = None) -> Verification:

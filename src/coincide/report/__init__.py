@@ -27,6 +27,7 @@ __all__ = [
     "show",
     "text",
     "write",
+    "write_document",
 ]
 
 ENDINGS = ("html", "xlsx", "md")
@@ -98,10 +99,15 @@ def render(document: Document, ending: str, outcome: Outcome | None = None) -> b
     return content(document, outcome)
 
 
-def write(outcome: Outcome, path: str | os.PathLike[str], document: Document | None = None) -> None:
+def write(outcome: Outcome, path: str | os.PathLike[str]) -> None:
     """Write the report, in the format of the ending. Only an unedited report is ever replaced."""
+    write_document(describe(outcome, report=True), path, outcome)
+
+
+def write_document(document: Document, path: str | os.PathLike[str], outcome: Outcome | None = None) -> None:
+    """Write a document of one's own in the same way. A workbook takes its data and live formulas from `outcome`."""
     kind = _kind(os.path.splitext(path)[1])  # noqa: PTH122 (Path drops a trailing slash)
-    saving.save(path, lambda: render(document or describe(outcome, report=True), kind, outcome), outcome)
+    saving.save(path, lambda: render(document, kind, outcome), outcome)
 
 
 def _document(subject: Outcome | Document) -> Document:

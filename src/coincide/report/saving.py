@@ -39,7 +39,7 @@ def replace(target: Path, content: bytes, draft: Path) -> None:
             os.close(folder)
 
 
-def save(path: str | os.PathLike[str], content: Callable[[], bytes], outcome: Outcome) -> None:
+def save(path: str | os.PathLike[str], content: Callable[[], bytes], outcome: Outcome | None) -> None:
     """`content` is called once the place is known to be free."""
     if "\0" in os.fspath(path):
         raise Refusal("Cannot write the report: its name holds a null character. Give it another name.")
@@ -55,14 +55,14 @@ def save(path: str | os.PathLike[str], content: Callable[[], bytes], outcome: Ou
         ) from None
 
 
-def _require_replaceable(target: Path, outcome: Outcome) -> None:
+def _require_replaceable(target: Path, outcome: Outcome | None) -> None:
     if not target.is_file() or not _is_report(target):
         raise Refusal(
             f"{target.name} already exists and is not a report as Coincide wrote it, or has been edited since, "
             "so it was left alone. Give the report another name."
         )
     # Of reports, only a workbook can be read as data, and only by naming one of its sheets.
-    if target.suffix.lower() == ".xlsx" and getattr(outcome.options, "sheet", None):
+    if outcome is not None and target.suffix.lower() == ".xlsx" and getattr(outcome.options, "sheet", None):
         parts = outcome if isinstance(outcome, Results) else [outcome]
         source = next((each.data.origin.name for each in parts if hasattr(each, "data")), "")
         if source.casefold() in ("", target.name.casefold()):

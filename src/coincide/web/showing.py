@@ -26,11 +26,11 @@ class Shown:
     """A document and the outcome that it describes."""
 
     document: Document
-    outcome: Outcome
+    outcome: Outcome | None
 
     @property
     def _in_page_words(self) -> Document:
-        known = declared(type(self.outcome.options))
+        known = declared(type(self.outcome.options)) if self.outcome else {}
         return self.document.reworded(lambda text: in_page_words(text, known))
 
     @property
@@ -40,7 +40,7 @@ class Shown:
     def html(self) -> str:
         """The whole report in the page's words, with a numbered place held for each chart."""
         n_rows = sum(len(block.rows) for block in self._blocks if isinstance(block, Table))
-        if self.outcome.options.full and n_rows > limits.MOST_ROWS_SHOWN:
+        if self.outcome and self.outcome.options.full and n_rows > limits.MOST_ROWS_SHOWN:
             raise Refusal(f"The tables have {n_rows:,} rows, too many for a browser to show. Turn --full off.")
         numbers = itertools.count()
 
