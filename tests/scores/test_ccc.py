@@ -40,7 +40,7 @@ def test_limits_of_agreement_are_near_the_exact_intervals():
 
 def test_gaps_are_refused_or_listed():
     data = np.vstack([pairs(), [1, np.nan]])
-    with pytest.raises(Refusal, match="--incomplete"):
+    with pytest.raises(Refusal, match="incomplete=True"):
         ccc(data)
     result = ccc(data, incomplete=True)
     assert result.estimate == pytest.approx(ccc(pairs()).estimate)

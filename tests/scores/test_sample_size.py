@@ -34,9 +34,9 @@ def test_icc_plan_meets_its_goal():
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"coefficient": "ac1", "width": 0.2}, "--proportions"),
+        ({"coefficient": "ac1", "width": 0.2}, "proportions="),
         ({"coefficient": "ac1", "proportions": [0.5, 0.5]}, "one goal"),
-        ({"coefficient": "ac1", "proportions": [0.5, 0.5], "lower": 0.9}, "under --expected"),
+        ({"coefficient": "ac1", "proportions": [0.5, 0.5], "lower": 0.9}, "under expected="),
         ({"coefficient": "ac1", "proportions": [0.95, 0.05], "width": 0.2}, "already reach"),
         ({"coefficient": "icc", "raters": "random", "rater_share": 0.3, "width": 0.1, **A1}, "number of raters"),
     ],

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from coincide.messages import Refusal
+from coincide.messages import Refusal, Remedy, mention
 from coincide.options import kinds
 from coincide.options.base import option
 from coincide.options.scores import FormOptions
@@ -45,11 +45,29 @@ class SampleSizeOptions(FormOptions):
 
     def __post_init__(self) -> None:
         if self.coefficient is None or self.expected is None:
-            raise Refusal("Name the --coefficient (ac1, kappa, alpha or icc), and give its --expected value.")
+            raise _refused(
+                "Name the "
+                + mention("coefficient")
+                + " (ac1, kappa, alpha or icc), and give its "
+                + mention("expected")
+                + " value."
+            )
         if (self.width is None) == (self.lower is None):
-            raise Refusal("Give one goal: the interval's greatest --width, or the least value of its --lower limit.")
+            raise _refused(
+                "Give one goal: the interval's greatest "
+                + mention("width")
+                + ", or the least value of its "
+                + mention("lower")
+                + " limit."
+            )
         if self.lower is not None and self.lower >= self.expected:
-            raise Refusal("No number of units puts the lower limit above the true value. Set --lower under --expected.")
+            raise _refused(
+                "No number of units puts the lower limit above the true value. Set "
+                + mention("lower")
+                + " under "
+                + mention("expected")
+                + "."
+            )
         if self.coefficient == "icc":
             self._check_scores()
         else:
@@ -57,23 +75,38 @@ class SampleSizeOptions(FormOptions):
 
     def _check_scores(self) -> None:
         self.require_form()
+        share = mention("rater_share")
         if self.proportions is not None:
-            raise Refusal("The ICC has no categories. Leave --proportions out.")
+            raise _refused(
+                "The ICC has no categories, so it takes no " + mention("proportions") + ".",
+                Remedy("Leave the proportions out.", {"proportions": None}),
+            )
         if self.rater_share is None:
             if self.agreement == "absolute" and self.raters == "random":
-                raise Refusal("With --raters random, the interval depends on how raters differ. Give --rater-share.")
+                raise _refused("For other raters, the interval depends on how raters differ. Give " + share + ".")
         elif self.agreement != "absolute":
-            raise Refusal("--rater-share belongs to --agreement absolute. Leave it out.")
+            raise _refused(
+                share + " belongs to " + mention("agreement", "absolute") + ".",
+                Remedy("Leave the raters' share out.", {"rater_share": None}),
+            )
         elif not 0 <= self.rater_share < 1:
-            raise Refusal(f"--rater-share must be at least 0 and below 1, not {self.rater_share:g}.")
+            raise _refused(share + f" must be at least 0 and below 1, not {self.rater_share:g}.")
 
     def _check_categories(self) -> None:
-        form = self.agreement, self.measure, self.model, self.raters, self.rater_share
-        if form != (None, None, "two-way", "fixed", None):
-            raise Refusal("--agreement, --measure, --model, --raters and --rater-share belong to --coefficient icc.")
+        unset = {"agreement": None, "measure": None, "model": "two-way", "raters": "fixed", "rater_share": None}
+        if given := [name for name, default in unset.items() if getattr(self, name) != default]:
+            raise _refused(
+                mention(given[0]) + " belongs to " + mention("coefficient", "icc") + ".",
+                Remedy("Leave out what describes an ICC.", dict.fromkeys(given)),
+            )
         shares = self.proportions or ()
         if len(shares) < 2 or min(shares) <= 0 or not math.isclose(sum(shares), 1, abs_tol=0.011):
-            raise Refusal(
-                "The units needed depend on how common each category is. Give --proportions, such as 0.8,0.2: "
-                "two or more shares above 0 that add up to 1."
+            raise _refused(
+                "The units needed depend on how common each category is. Give "
+                + mention("proportions")
+                + ", such as 0.8,0.2: two or more shares above 0 that add up to 1."
             )
+
+
+def _refused(message: str, *remedies: Remedy) -> Refusal:
+    return Refusal(message, remedies=remedies, kind="options")

@@ -2,12 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Literal
 
-from coincide.messages import Refusal
+from coincide.messages import Refusal, Remedy, mention
 from coincide.options import kinds
 from coincide.options.base import Options, option
 from coincide.options.ratings import CoefficientOptions
+
+_AGREEMENTS = {"absolute": "Raters must give the same number.", "consistency": "A rater may run steadily higher."}
+_MEASURES = {"single": "Practice will use one rater's score.", "average": "Practice will use the raters' mean."}
+DEFAULT_INTERVAL = Remedy("Use the default interval.", {"ci": None, "resamples": None, "seed": None})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,21 +50,29 @@ class FormOptions(Options):
         """Refuse unless the form is declared in full."""
         if self.model == "one-way" and self.agreement:
             raise Refusal(
-                "The one-way model cannot tell raters apart, so it takes no --agreement. "
-                "Leave that out, or use --model two-way."
+                "The one-way model cannot tell raters apart, so it takes no " + mention("agreement") + ".",
+                remedies=[
+                    Remedy("Every target has its own raters: keep the one-way model.", {"agreement": None}),
+                    Remedy("The same raters score every target: use the two-way model.", {"model": "two-way"}),
+                ],
+                kind="options",
             )
-        questions = []
+        message = "The form of the ICC has no default. Answer first:"
+        open_choices = {}
         if self.model == "two-way" and not self.agreement:
-            questions.append(
-                "Must raters give the same number (--agreement absolute), "
-                "or may one run steadily higher (--agreement consistency)?"
-            )
+            open_choices["agreement"] = _AGREEMENTS
+            message += "\n  - Must raters give the same number (" + mention("agreement", "absolute")
+            message += "), or may one run steadily higher (" + mention("agreement", "consistency") + ")?"
         if not self.measure:
-            questions.append(
-                "Will practice use one rater's score (--measure single), or the raters' mean (--measure average)?"
-            )
-        if questions:
-            raise Refusal("\n  - ".join(["The form of the ICC has no default. Answer first:", *questions]))
+            open_choices["measure"] = _MEASURES
+            message += "\n  - Will practice use one rater's score (" + mention("measure", "single")
+            message += "), or the raters' mean (" + mention("measure", "average") + ")?"
+        if open_choices:
+            answers = (dict(zip(open_choices, values, strict=True)) for values in product(*open_choices.values()))
+            remedies = [
+                Remedy(" ".join(open_choices[name][value] for name, value in each.items()), each) for each in answers
+            ]
+            raise Refusal(message, remedies=remedies, kind="form")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,8 +83,11 @@ class ScoreOptions(CoefficientOptions):
         super().__post_init__()
         if self.cluster is not None and self.ci == "classic":
             raise Refusal(
-                "The classic interval for scores assumes independent units, so it cannot honor --cluster. "
-                "Use --ci calibrated or --ci bootstrap."
+                "The classic interval for scores assumes independent units, so it cannot honor "
+                + mention("cluster")
+                + ".",
+                remedies=[DEFAULT_INTERVAL, Remedy("Resample whole clusters.", {"ci": "bootstrap"})],
+                kind="options",
             )
 
 
@@ -90,7 +106,7 @@ class ICCOptions(FormOptions, ScoreOptions):
         kinds.number(0),
         "question",
         "Scores averaged",
-        "With --incomplete and --measure average: how many scores practice will average. "
+        "For an average form with missing scores: how many scores practice will average. "
         "When not given, the harmonic mean of the scores per target.",
     )
     what_if_shift: Mapping[str, float] | None = option(
@@ -113,16 +129,43 @@ class ICCOptions(FormOptions, ScoreOptions):
         super().__post_init__()
         self.require_form()
         if self.k is not None and not (self.incomplete and self.measure == "average"):
-            raise Refusal("--k belongs to --incomplete with --measure average. Add those, or leave --k out.")
+            raise Refusal(
+                mention("k")
+                + " belongs to "
+                + mention("incomplete", True)
+                + " with "
+                + mention("measure", "average")
+                + ".",
+                remedies=[
+                    Remedy(
+                        "Give the reliability of a mean of that many scores.",
+                        {"incomplete": True, "measure": "average"},
+                    ),
+                    Remedy("Leave that number out.", {"k": None}),
+                ],
+                kind="options",
+            )
         if self.k is not None and self.k < 1:
-            raise Refusal(f"--k is the number of scores averaged, so it must be at least 1, not {self.k:g}.")
+            raise Refusal(
+                mention("k") + f" is the number of scores averaged, so it must be at least 1, not {self.k:g}.",
+                kind="options",
+            )
         if self.ci == "bootstrap" and self.raters == "random" and self.agreement == "absolute":
             raise Refusal(
-                "The bootstrap resamples targets and keeps the raters, so it cannot speak of other raters. "
-                "Use --ci calibrated with --raters random."
+                "The bootstrap resamples targets and keeps the raters, so it cannot speak of other raters.",
+                remedies=[DEFAULT_INTERVAL, Remedy("Speak of these raters only.", {"raters": "fixed"})],
+                kind="options",
             )
         if self.what_if_offsets is not None and self.by is not None:
-            raise Refusal("--what-if-offsets lists the targets of one table. With --by, use --what-if-spread.")
+            raise Refusal(
+                mention("what_if_offsets")
+                + " lists the targets of one table. With "
+                + mention("by")
+                + ", use "
+                + mention("what_if_spread")
+                + ".",
+                kind="options",
+            )
 
 
 @dataclass(frozen=True, kw_only=True)

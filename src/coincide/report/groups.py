@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from coincide.data.scores import Scores
-from coincide.messages import counted
+from coincide.messages import counted, mention
 from coincide.report import charts, wording
 from coincide.report.document import Block, Bullets, Cell, Chart, Document, Facts, Headline, Paragraph, Section, Table
 from coincide.report.extent import Extent
@@ -120,7 +120,7 @@ class Groups:
         )
         yield Table("", header[:width], [row[:width] for row in rows], note=note)
         if reasons:
-            yield Bullets([f"{self.extent.names(groups)}: {reason}" for reason, groups in reasons.items()])
+            yield Bullets([f"{self.extent.names(groups)}: " + reason for reason, groups in reasons.items()])
         if self.report and self.sheets:
             cut = f", for the first {MOST_CHARTED} in the table" * (len(dots) > MOST_CHARTED)
             yield charts.estimates(dots[:MOST_CHARTED], f"Each group's estimate{cut}")
@@ -182,7 +182,13 @@ class Groups:
             for note, names in groups.items()
         ]
         if self.sheets and not self._most_detailed():
-            notes.append("For each group's working, add --full, or write a report with --report.")
+            notes.append(
+                "For each group's working, add "
+                + mention("full", True)
+                + ", or write a report with "
+                + mention("report")
+                + "."
+            )
         elif len(self.sheets) > self._most_detailed():
             notes.append(f"The working follows for the {self._most_detailed()} groups with the lowest estimates.")
         if notes:

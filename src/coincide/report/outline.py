@@ -127,7 +127,7 @@ def _views(
         yield from show(sheet, view)
         for each in _with_comparisons([view]):
             if isinstance(each, UndefinedResult):
-                yield Paragraph(f"{each.coefficient} is undefined here. {each.undefined}")
+                yield Paragraph(f"{each.coefficient} is undefined here. " + each.undefined)
         if isinstance(view, Result):
             yield from sheet.contrast(view)
 

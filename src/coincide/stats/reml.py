@@ -9,7 +9,7 @@ import numpy as np
 from coincide.arrays import Floats, Ints, renumber, sum_by
 from coincide.messages import Undefined
 from coincide.stats.anova import ROUNDING, MeanSquares
-from coincide.stats.reml_likelihood import Crossed
+from coincide.stats.reml_likelihood import ONE_WAY, Crossed
 
 LEAST_ERROR = 1e-9  # error variance, over that of a rater's scores, below which the fit is at its error-free limit
 FLAT = 1e-3  # the steepest slope, in standard errors, that counts as a maximum
@@ -49,7 +49,7 @@ def fit(target: Ints, rater: Ints | None, value: Floats) -> Fit:
     *effects, residual, panels = design.least_squares()
     df_error = scores - n - k + panels
     if df_error < 1 or n == panels:
-        raise Undefined(_inseparable(k))
+        raise _inseparable(k)
     within_raters = float(((value - (sum_by(rater, value, k) / np.bincount(rater))[rater]) ** 2).sum())
     residual, within_raters = (ss if ss > noise else 0.0 for ss in (residual, within_raters))
     least = LEAST_ERROR * df_error * (within_raters / (scores - k) or float(value.var()))
@@ -82,12 +82,14 @@ def fit(target: Ints, rater: Ints | None, value: Floats) -> Fit:
     return Fit(*variances, error, squares, adjusted, n - panels, residual / df_error, panels, slope)
 
 
-def _inseparable(raters: int) -> str:
+def _inseparable(raters: int) -> Undefined:
     if raters == 1:
-        return "The ICC is undefined: it needs at least two targets, and a target with two scores."
-    return (
+        return Undefined("The ICC is undefined: it needs at least two targets, and a target with two scores.")
+    return Undefined(
         "The ICC is undefined: no two raters are linked through two targets, so error cannot be told from the "
-        "raters' levels. If every target has its own raters, use --model one-way."
+        "raters' levels. The one-way model suits targets that each have their own raters.",
+        remedies=[ONE_WAY],
+        kind="design",
     )
 
 
@@ -125,7 +127,9 @@ def _maximize(design: Crossed, guess: Floats, highest: float, added: float, *, s
     if not slope <= FLAT:
         raise Undefined(
             "The REML fit did not settle, so there is no ICC to give. The raters overlap too little, or the "
-            "variances differ too much in size. Check for a mistyped score, or use --model one-way."
+            "variances differ too much in size. Check for a mistyped score.",
+            remedies=[ONE_WAY],
+            kind="fit",
         )
     return ratios(point), slope
 

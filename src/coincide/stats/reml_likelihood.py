@@ -9,8 +9,12 @@ from typing import Any
 import numpy as np
 
 from coincide.arrays import Floats, Ints, sum_by
-from coincide.messages import Refusal
+from coincide.messages import Refusal, Remedy, mention
 
+ONE_WAY = Remedy(
+    "Use the one-way model, which counts every difference between raters as error.",
+    {"model": "one-way", "agreement": None},
+)
 MOST_COLUMNS = 3000
 MOST_PAIRS = 10**10  # pairs of scores that share a row: the time to set up
 MOST_STORED = 5 * 10**7  # entries of the tables of those pairs: the memory
@@ -108,11 +112,13 @@ def _invert(matrix: Floats) -> tuple[Floats, float]:
 
 
 def _require_tractable(pairs: Floats, width: int) -> None:
-    remedy = "Split the data with --by, or use --model one-way, which has no such limit."
     if width > MOST_COLUMNS:
-        raise Refusal(
+        why = (
             f"The two-way REML fit needs the targets or the raters to number at most {MOST_COLUMNS:,}, "
-            f"and there are at least {width:,} of each. {remedy}"
+            f"and there are at least {width:,} of each."
         )
-    if width > 1 and (pairs.sum() > MOST_PAIRS or np.minimum(pairs, width**2).sum() > MOST_STORED):
-        raise Refusal(f"Too many pairs of scores share a target or rater for the two-way REML fit. {remedy}")
+    elif width > 1 and (pairs.sum() > MOST_PAIRS or np.minimum(pairs, width**2).sum() > MOST_STORED):
+        why = "Too many pairs of scores share a target or rater for the two-way REML fit."
+    else:
+        return
+    raise Refusal(why + " The data can be split with " + mention("by") + ".", remedies=[ONE_WAY], kind="size")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from coincide.data.ratings import Ratings
-from coincide.messages import Refusal, Undefined, listed
+from coincide.messages import Refusal, Undefined, listed, mention
 from coincide.options.categories import AgreementOptions, CategoryOptions
 from coincide.results import Interval, Result, UndefinedResult
 from coincide.worksheets import design, notes
@@ -101,7 +101,7 @@ class Analysis:
         return UndefinedResult(
             command=self.method.chance,
             coefficient=self.method.name(3 if self.ratings.observers is None else len(self.ratings.observers)),
-            undefined=str(why),
+            undefined=why.message,
             label=names.get("label"),
             group=names.get("group", self.group),
             ci=Interval(None, None, self.options.confidence, self.options.ci),
@@ -121,10 +121,15 @@ class Analysis:
     def _what_if(self, real: Result[Any], totals: Any) -> Result[Any] | UndefinedResult:
         labels = self.ratings.scale.labels
         if len(totals) != len(labels) or (totals < 0).any() or (totals % 1).any():
-            raise Refusal(f"--what-if-totals needs a count for each of {listed(labels)}, in that order.")
+            raise Refusal(
+                mention("what_if_totals") + f" needs a count for each of {listed(labels)}, in that order.",
+                kind="options",
+            )
         if totals.sum() != real.n_ratings:
             raise Refusal(
-                f"--what-if-totals adds up to {totals.sum():.0f}, but must equal the {real.n_ratings} ratings."
+                mention("what_if_totals")
+                + f" adds up to {totals.sum():.0f}, but must equal the {real.n_ratings} ratings.",
+                kind="options",
             )
         label = f"Hypothetical: category totals {', '.join(f'{total:.0f}' for total in totals)}"
         working = OtherTotals(real.working, totals)

@@ -7,7 +7,7 @@ import numpy as np
 
 from coincide.arrays import Floats, sum_by
 from coincide.data.scores import Scores
-from coincide.messages import Refusal, Undefined, counted, listed, quoted
+from coincide.messages import Refusal, Remedy, Undefined, counted, listed, mention, quoted
 from coincide.options.scores import CCCOptions
 from coincide.results import Interval, Result, Results
 from coincide.stats.concordance import Pair, concordance, pair_terms
@@ -31,7 +31,8 @@ def compute(scores: Scores, options: CCCOptions) -> Result[CCCWorking] | Results
         checks.require_complete(
             scores,
             f"{NAME} needs both observers' scores for every unit",
-            "Fill them in from the source record, or add --incomplete to use the units that have both.",
+            "Fill them in from the source record, if they exist.",
+            Remedy("Use the units that have both scores, and list the others as excluded.", {"incomplete": True}),
         )
     if scores.groups is None:
         return _result(options, scores)
@@ -44,8 +45,10 @@ def compute(scores: Scores, options: CCCOptions) -> Result[CCCWorking] | Results
 
 def _not_two(scores: Scores) -> Refusal:
     names = scores.observers or ()
-    remedy = " Choose two with --observers, or use icc for all of them." if len(names) > 2 else ""
-    return Refusal(f"{NAME} compares two observers, and the data have {len(names):,}: {listed(names)}.{remedy}")
+    why = f"{NAME} compares two observers, and the data have {len(names):,}: {listed(names)}."
+    if len(names) > 2:
+        why += " Choose two with " + mention("observers") + ", or use icc for all of them."
+    return Refusal(why, kind="design")
 
 
 def _result(options: CCCOptions, scores: Scores, group: str | None = None) -> Result[CCCWorking]:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from coincide.arrays import Floats
-from coincide.messages import Refusal
+from coincide.messages import Refusal, mention
 from coincide.options.categories import CategoryOptions
+from coincide.options.scores import DEFAULT_INTERVAL
 from coincide.stats import intervals
 from coincide.stats.agreement import Sample, quiet
 from coincide.stats.distances import Distance, Nominal
@@ -70,6 +71,8 @@ def _estimates(sample: Sample, options: CategoryOptions) -> tuple[intervals.Esti
     if sample.n_totals * options.resamples > MOST_DRAWS:
         raise Refusal(
             f"A bootstrap of {options.resamples:,} resamples would take minutes on these data. "
-            "Give fewer --resamples, or use the default interval, which costs next to nothing."
+            "Give fewer " + mention("resamples") + ".",
+            remedies=[DEFAULT_INTERVAL],
+            kind="size",
         )
     return intervals.bootstrap(sample, options.confidence, options.resamples, options.seed)

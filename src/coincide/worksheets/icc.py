@@ -9,13 +9,14 @@ import numpy as np
 
 from coincide.arrays import Floats, sum_by
 from coincide.data.scores import Scores
-from coincide.messages import Refusal, Undefined, counted, listed, quoted
+from coincide.messages import Refusal, Remedy, Undefined, counted, listed, mention, quoted
 from coincide.options.scores import ICCOptions
 from coincide.results import Result, Results
 from coincide.stats import icc, reml
 from coincide.stats.anova import from_totals, resolved, target_terms
 from coincide.stats.icc import Form
 from coincide.stats.icc_intervals import limits
+from coincide.stats.reml_likelihood import ONE_WAY
 from coincide.worksheets import score_checks as checks
 from coincide.worksheets.icc_intervals import of_new_raters, uncertainty
 from coincide.worksheets.icc_notes import notes
@@ -40,7 +41,7 @@ def compute(scores: Scores, options: ICCOptions) -> Result[ICCWorking] | Results
 
 def _require_design(scores: Scores, options: ICCOptions) -> None:
     if options.model == "two-way":
-        checks.require_named(scores, "The two-way ICC", "Give a column per rater, or use --model one-way.")
+        checks.require_named(scores, "The two-way ICC", "Give a column per rater.", ONE_WAY)
     if options.incomplete:
         return
     if options.model == "one-way":
@@ -49,21 +50,26 @@ def _require_design(scores: Scores, options: ICCOptions) -> None:
         checks.require_complete(
             scores,
             "The two-way ICC needs every rater's score for every target",
-            "Fill them in from the source record, or add --incomplete to use every score given. "
-            "If every target has its own raters, use --model one-way.",
+            "Fill them in from the source record, if they exist.",
+            Remedy("Use every score given, by restricted maximum likelihood (REML).", {"incomplete": True}),
+            ONE_WAY,
         )
 
 
 def _require_what_ifs(scores: Scores, options: ICCOptions) -> None:
     if options.what_if_shift is not None:
-        checks.require_named(scores, "--what-if-shift", "Give a column per rater.")
+        checks.require_named(scores, "A shift in one rater's scores", "Give a column per rater.")
         raters = list(scores.observers or ())
         if unknown := [name for name in options.what_if_shift if name not in raters]:
-            raise Refusal(f"--what-if-shift names {listed(unknown)}, but the raters are {listed(raters)}.")
+            raise Refusal(
+                mention("what_if_shift") + f" names {listed(unknown)}, but the raters are {listed(raters)}.",
+                kind="options",
+            )
     if options.what_if_offsets is not None and len(options.what_if_offsets) != len(scores.units):
         raise Refusal(
-            f"--what-if-offsets needs one amount per target, in the order of the input: there are "
-            f"{counted(len(scores.units), 'target')} and {counted(len(options.what_if_offsets), 'amount')}."
+            mention("what_if_offsets") + " needs one amount per target, in the order of the input: there are "
+            f"{counted(len(scores.units), 'target')} and {counted(len(options.what_if_offsets), 'amount')}.",
+            kind="options",
         )
 
 

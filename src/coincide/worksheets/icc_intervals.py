@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from coincide.arrays import Floats, renumber
-from coincide.messages import Refusal
-from coincide.options.scores import ICCOptions
+from coincide.messages import Refusal, mention
+from coincide.options.scores import DEFAULT_INTERVAL, ICCOptions
 from coincide.stats import icc
 from coincide.stats.anova import MeanSquares, from_totals, target_terms
 from coincide.stats.icc_intervals import limits
@@ -101,8 +101,10 @@ def _refitted(working: REMLWorking, pools: Draws, single: icc.Form) -> Floats:
     levels = 1 if working.one_way else min(len(scores.units), scores.n_columns)
     if options.resamples * max(scores.n_ratings, levels**3 / 100) > MOST_RESAMPLED:
         raise Refusal(
-            f"A bootstrap with --incomplete fits the model once per resample, and {options.resamples:,} fits to "
-            f"{scores.n_ratings:,} scores would take too long. Use --ci calibrated, or fewer --resamples."
+            f"A bootstrap with missing scores fits the model once per resample, and {options.resamples:,} fits to "
+            f"{scores.n_ratings:,} scores would take too long. Give fewer " + mention("resamples") + ".",
+            remedies=[DEFAULT_INTERVAL],
+            kind="size",
         )
     unit = renumber(scores.entries.unit, len(scores.units))[1]
     values = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from coincide.messages import counted
+from coincide.messages import Note, Remedy, counted
 from coincide.options.scores import ICCOptions
 from coincide.results import Interval
 from coincide.worksheets.icc_reml import REMLWorking
@@ -26,7 +26,8 @@ def _on_form(working: ICCWorking, options: ICCOptions) -> Iterator[str]:
     if working.one_way:
         yield "The one-way model takes each target's raters as a fresh sample, and counts their differences as error."
     elif options.raters == "fixed":
-        yield "The result speaks of these raters only. If they are a sample of others, declare --raters random."
+        others = Remedy("If they are a sample of other raters, speak of those.", {"raters": "random"})
+        yield Note("The result speaks of these raters only.", "raters", remedies=[others])
     else:
         yield "The raters were declared a sample, so the result speaks of others like them."
 
@@ -38,7 +39,7 @@ def _on_fit(working: REMLWorking, options: ICCOptions) -> Iterator[str]:
         "That assumes that a gap does not depend on the score that would have filled it."
     )
     if working.form.average:
-        source = "as given by --k" if options.k else "the harmonic mean of the scores per target; --k sets another"
+        source = "as declared" if options.k else "the harmonic mean of the scores per target, as no other was declared"
         yield f"The average is over k = {working.k:.4g} scores, {source}."
     if fit.targets == 0:
         yield "The targets differ no more than error would make them, and REML allows no variance below zero."

@@ -96,7 +96,9 @@ class REMLWorking(ICCWorking):
         if raters < 3 or self.scores.observers is None:
             return diagnose(self.scores)
         if raters > MOST_REFITS or raters * len(observer) > MOST_REFITTED:
-            note = "The ICC without each rater is left out: it takes a fit per rater. Use --observers to get one."
+            note = (
+                "The ICC without each rater is left out: it takes a fit per rater. Choose the other raters to get one."
+            )
             return diagnose(self.scores, notes=[note])
         fits = (self.refit(observer != rater) for rater in range(raters))
         without = [icc.estimate(fit.squares, self.form, self.k) if fit else np.nan for fit in fits]

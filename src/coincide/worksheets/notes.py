@@ -1,11 +1,12 @@
 """What a reader should know beside a coefficient on categories."""
 
 from coincide.data.ratings import Ratings
-from coincide.messages import counted
+from coincide.messages import Note, Remedy, counted
 from coincide.options.categories import CategoryOptions
 from coincide.worksheets.figures import Figures
 from coincide.worksheets.method import Method
 
+MOST_DECLARED = 30  # categories, in a remedy that lists them
 _COUNT_TABLE = "A count table cannot tell who gave which rating, so there is nothing to show by observer."
 TWO_CHANCE_MODELS = (
     "AC1 and Fleiss's kappa start from the same observed agreement, but model chance differently: when one category "
@@ -20,7 +21,7 @@ COMPLETE_CASES = (
 )
 _INTERVALS = {
     "calibrated": "The calibrated interval is Coincide's own method (pseudo-unit Beta), checked by simulation and not "
-    "peer reviewed. For a published one, give --ci classic or --ci bootstrap.",
+    "peer reviewed.",
     "classic": "The classic interval is Gwet's (2014) standard error with Student's t.",
     "bootstrap": "The interval is the percentile bootstrap over {drawn}, with {resamples:,} resamples and seed {seed}.",
 }
@@ -28,12 +29,12 @@ _INTERVALS = {
 
 def beside(found: Figures, ratings: Ratings, method: Method, options: CategoryOptions) -> list[str]:
     """The notes of one result: on the reading, the value, the design and the interval."""
-    declared, n_single = ratings.scale.declared or ratings.headed, int(found.n_units - found.n_pairable)
+    n_single = int(found.n_units - found.n_pairable)
     return [
         *ratings.notes,
         *([_COUNT_TABLE] if ratings.observers is None else []),
         *_surprise(method, found.estimate, found.agreement),
-        *_design(method, int(found.n_categories), declared, n_single),
+        *_design(method, int(found.n_categories), ratings, n_single),
         *_interval(options, found, clustered=ratings.clusters is not None),
     ]
 
@@ -55,14 +56,20 @@ def _interval(options: CategoryOptions, found: Figures, *, clustered: bool) -> l
     return notes
 
 
-def _design(method: Method, n_categories: int, declared: bool, n_single: int) -> list[str]:
+def _design(method: Method, n_categories: int, ratings: Ratings, n_single: int) -> list[str]:
     """What the coefficient took for granted."""
-    notes = []
-    if not declared and method.chance in ("ac1", "brennan-prediger"):
-        notes.append(
+    notes: list[str] = []
+    if method.chance in ("ac1", "brennan-prediger") and not (ratings.scale.declared or ratings.headed):
+        remedies = []
+        if len(labels := ratings.scale.labels) <= MOST_DECLARED:
+            remedies.append(
+                Remedy("Declare the categories, adding any that went unused.", {"categories": list(labels)})
+            )
+        text = (
             f"No categories were declared, so the {n_categories} that occur were counted. "
-            "The coefficient depends on that number: if others could have been given, list all with --categories."
+            "The coefficient depends on that number, which should count every category that could have been given."
         )
+        notes.append(Note(text, "categories", remedies=remedies))
     if n_single and method.chance != "alpha":
         have = "has" if n_single == 1 else "have"
         use = (

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from coincide.arrays import Floats
-from coincide.messages import Refusal
+from coincide.messages import Refusal, mention
 from coincide.options.sample_size import SampleSizeOptions
 from coincide.results import HIDDEN, Outcome
 from coincide.stats.agreement import Chance
@@ -72,8 +72,10 @@ def compute(options: SampleSizeOptions) -> SampleSize:
     needed = fewest_units(lambda units: _quantile(simulated(units)[2], options.assurance))
     if needed is None:
         raise Refusal(
-            f"Even {MOST:,} units would not meet this goal. Relax it, or raise --ratings: "
-            "an interval for other raters is limited by the number of raters, whatever the units."
+            f"Even {MOST:,} units would not meet this goal. Relax it, or raise "
+            + mention("ratings")
+            + ": an interval for other raters is limited by the number of raters, whatever the units.",
+            kind="goal",
         )
     goal = (
         f"a {100 * options.confidence:g}% interval no wider than {options.width:g}"
@@ -107,13 +109,15 @@ def _study(options: SampleSizeOptions, expected: float) -> tuple[str, CategorySt
     if math.comb(options.ratings + len(shares) - 1, options.ratings) > MOST_PROFILES:
         raise Refusal(
             f"{options.ratings} ratings in {len(shares)} categories fall in over {MOST_PROFILES} ways, too many to "
-            "simulate. Merge the rarest --proportions, or plan with fewer --ratings."
+            "simulate. Merge the rarest " + mention("proportions") + ", or plan with fewer " + mention("ratings") + ".",
+            kind="size",
         )
     floor = ac1_by_chance(shares) if options.coefficient == "ac1" else 0.0
     if expected < floor:
         raise Refusal(
-            f"With these --proportions, observers who guess already reach an AC1 of {floor:.3f}. "
-            "Raise --expected, or give more even proportions."
+            f"With these proportions, observers who guess already reach an AC1 of {floor:.3f}. "
+            "Raise " + mention("expected") + ", or give more even " + mention("proportions") + ".",
+            kind="goal",
         )
     chance, name = CATEGORICAL[options.coefficient]
     return name, CategoryStudy(chance, (expected - floor) / (1 - floor), shares, options.ratings)
@@ -122,7 +126,7 @@ def _study(options: SampleSizeOptions, expected: float) -> tuple[str, CategorySt
 def _notes(options: SampleSizeOptions, studies: int, needed: int) -> Iterator[str]:
     yield (
         f"The answer comes from {studies:,} simulated studies of each size, put through the default interval. "
-        "Another --seed moves it by a few percent; another --expected value can move it far more."
+        "Another seed moves it by a few percent; another expected value can move it far more."
     )
     yield "It assumes independent units and no missing ratings. Repeated observations of a client count for less."
     if options.coefficient != "icc":
@@ -130,6 +134,6 @@ def _notes(options: SampleSizeOptions, studies: int, needed: int) -> Iterator[st
     else:
         yield "It assumes normal scores, and targets that span the range behind the expected value."
     if options.agreement == "absolute" and options.rater_share is None:
-        yield "It assumes that no rater runs steadily higher. If one does, give --rater-share."
+        yield "It assumes that no rater runs steadily higher. If one does, plan with the raters' share of the error."
     if needed == FEWEST:
         yield f"Studies of fewer than {FEWEST} units are not considered."

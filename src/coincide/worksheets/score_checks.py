@@ -4,17 +4,19 @@ import numpy as np
 
 from coincide.arrays import Floats, renumber
 from coincide.data.scores import Scores
-from coincide.messages import MOST_LISTED, Place, Refusal, Undefined, counted
+from coincide.messages import MOST_LISTED, Place, Refusal, Remedy, Undefined, counted
 from coincide.stats.anova import FINEST, LARGEST, SMALLEST, resolved
 
 
-def require_named(scores: Scores, what: str, remedy: str) -> None:
+def require_named(scores: Scores, what: str, remedy: str, *remedies: Remedy) -> None:
     """Refuse a count table, which cannot tell who gave which score."""
     if scores.observers is None:
-        raise Refusal(f"{what} needs to know who gave which score, and a count table cannot tell. {remedy}")
+        raise Refusal(
+            f"{what} needs to know who gave which score, and a count table cannot tell. {remedy}", remedies=remedies
+        )
 
 
-def require_complete(scores: Scores, why: str, remedy: str) -> None:
+def require_complete(scores: Scores, why: str, remedy: str, *remedies: Remedy) -> None:
     """Refuse unless each unit was scored by every observer; with groups, by every observer of its group."""
     if scores.complete:
         return
@@ -31,7 +33,14 @@ def require_complete(scores: Scores, why: str, remedy: str) -> None:
         places += [scores.locate(short, each) for each in absent[:MOST_LISTED]]
     if places:
         total = int(lacking.sum())
-        raise Refusal.at(f"{why}, but {counted(total, 'score is', 'scores are')} missing:", places, remedy, total)
+        raise Refusal.at(
+            f"{why}, but {counted(total, 'score is', 'scores are')} missing:",
+            places,
+            remedy,
+            total,
+            remedies=remedies,
+            kind="missing",
+        )
 
 
 def require_equal_counts(scores: Scores) -> None:

@@ -83,7 +83,7 @@ def undefined(
     return UndefinedResult(
         command=command,
         coefficient=coefficient,
-        undefined=str(stop),
+        undefined=stop.message,
         label=label,
         group=group,
         ci=Interval(None, None, options.confidence, "none"),

@@ -7,7 +7,7 @@ import numpy as np
 
 from coincide.arrays import Floats, Ints, renumber, sum_by
 from coincide.messages import Refusal, counted
-from coincide.options.scores import ScoreOptions
+from coincide.options.scores import DEFAULT_INTERVAL, ScoreOptions
 from coincide.results import Interval
 from coincide.stats.score_resampling import MOST_DRAWN, draws, percentiles, pooled
 from coincide.worksheets.score_checks import require_clusters
@@ -31,7 +31,7 @@ def interval(low: float, high: float, options: ScoreOptions, method: str) -> Int
 
 
 def no_interval(options: ScoreOptions) -> Uncertainty:
-    """What `--ci none` gives."""
+    """What stands in when no interval was asked for."""
     return Uncertainty(Interval(None, None, options.confidence, "none"))
 
 
@@ -72,7 +72,11 @@ class Draws:
         """The percentile interval of a statistic's resampled values, which are NaN where it was undefined."""
         options, kept = self.options, values[~np.isnan(values)]
         if 2 * len(kept) < len(values):
-            raise Refusal("The coefficient is undefined in most bootstrap resamples. Use --ci calibrated.")
+            raise Refusal(
+                "The coefficient is undefined in most bootstrap resamples.",
+                remedies=[DEFAULT_INTERVAL],
+                kind="interval",
+            )
         notes = []
         if len(kept) < len(values):
             notes.append(f"The coefficient is undefined in {counted(len(values) - len(kept), 'resample')}, left out.")
