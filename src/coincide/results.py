@@ -85,6 +85,13 @@ class Interval:
     level: float
     method: str
 
+    @classmethod
+    def of(cls, low: float, high: float, level: float, method: str) -> "Interval":
+        """From computed limits, which may be infinite or NaN."""
+        return cls(
+            float(low) if math.isfinite(low) else None, float(high) if math.isfinite(high) else None, level, method
+        )
+
 
 @dataclass(frozen=True)
 class Control:
@@ -128,6 +135,10 @@ class Working:
         """The units left out: all, or the first few."""
         return []
 
+    def textbook_interval(self, level: float) -> Interval | None:
+        """The interval by the usual formula. Its `method` names the formula, and the programs that print it."""
+        return None
+
     def diagnostics(self) -> Any:
         """A dataclass that shows where the disagreement lies."""
         return None
@@ -161,7 +172,10 @@ class Deferred(Generic[T]):
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Result(Outcome, Generic[W]):
-    """One coefficient. `label` marks a comparison or a hypothetical view; `n_units` counts the units used."""
+    """One coefficient. `label` marks a comparison or a hypothetical view.
+
+    `n_units` counts the units used, and `n_pairable` those of them that have two ratings or more.
+    """
 
     command: str
     coefficient: str
@@ -172,6 +186,7 @@ class Result(Outcome, Generic[W]):
     ci: Interval
     test: FTest | None = None
     n_units: int
+    n_pairable: int
     n_excluded: int = 0
     n_observers: int | None
     n_ratings: int
@@ -183,6 +198,13 @@ class Result(Outcome, Generic[W]):
     options: Options = field(metadata=HIDDEN)
 
     undefined: ClassVar[None] = None
+
+    @cached_property
+    def textbook_ci(self) -> Interval | None:
+        """What other programs would print, beside the default interval. None if another interval was asked for."""
+        if getattr(self.options, "ci", None) != "calibrated" or self.ci.method == "none":
+            return None
+        return self.working.textbook_interval(self.ci.level)
 
     @cached_property
     def categories(self) -> list[str | float] | None:
@@ -218,6 +240,7 @@ class Result(Outcome, Generic[W]):
             left_out.append(f"excluded past the first {most:,}")
         origin = self.data.origin
         parts = {
+            "textbook_ci": self.textbook_ci,
             "read": {"layout": origin.layout, "identifier": origin.identifier, "units": len(self.data.units)},
             "observers": self.data.observers and self.data.observers[:most],
             "categories": categories,
@@ -243,6 +266,7 @@ class UndefinedResult(Outcome):
     estimate: None = None
     se: None = None
     ci: Interval
+    textbook_ci: None = None
     n_units: int
     n_observers: int | None = None
     n_ratings: int
@@ -291,7 +315,8 @@ class Results(Outcome, Sequence[R | UndefinedResult]):
         import polars as pl
 
         columns = self._summary() if self._summary else _summarize(self)
-        schema = dict.fromkeys(["estimate", "se", "ci_low", "ci_high"], pl.Float64()) | {"undefined": pl.String()}
+        figures = ["estimate", "se", "ci_low", "ci_high", "textbook_low", "textbook_high"]
+        schema = dict.fromkeys(figures, pl.Float64()) | {"undefined": pl.String()}
         return pl.DataFrame({"group": list(self.groups), **columns}, schema_overrides=schema).fill_nan(None)
 
 
@@ -299,9 +324,10 @@ def _summarize(results: Iterable[Any]) -> dict[str, list[Any]]:
     def column(name: str, owners: Iterable[Any]) -> list[Any]:
         return [getattr(owner, name, None) for owner in owners]
 
-    intervals = column("ci", results)
+    intervals, textbook = column("ci", results), column("textbook_ci", results)
     return {
         **{name: column(name, results) for name in ("estimate", "se")},
         **{f"ci_{name}": column(name, intervals) for name in ("low", "high")},
         **{name: column(name, results) for name in ("n_units", "n_ratings", "undefined")},
+        **{f"textbook_{name}": column(name, textbook) for name in ("low", "high")},
     }

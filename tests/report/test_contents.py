@@ -176,7 +176,7 @@ def test_groups_come_as_one_table_with_the_undefined_kept(table):
     assert titles(document).index("Missing ratings") < titles(document).index("Results")
     assert "school: working" in titles(report.describe(results, report=True))
     assert "is undefined" in repr(next(each for each in results if each.undefined))
-    assert "clinic (N = 5), undefined" in results.paragraph()
+    assert "clinic (N = 5 units), undefined" in results.paragraph()
 
 
 def test_thousands_of_groups_show_the_lowest_and_count_the_undefined(table):

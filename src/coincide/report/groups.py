@@ -11,7 +11,7 @@ from coincide.messages import counted, mention
 from coincide.report import charts, wording
 from coincide.report.document import Block, Bullets, Cell, Chart, Document, Facts, Headline, Paragraph, Section, Table
 from coincide.report.extent import Extent
-from coincide.report.outline import View, limits, methods, outline, sections, source
+from coincide.report.outline import View, limits, methods, outline, reported, sample, sections, source
 from coincide.report.worksheet import Worksheet
 from coincide.results import Interval, Result, Results, UndefinedResult
 
@@ -100,30 +100,47 @@ class Groups:
 
     def _results(self) -> Iterator[Block]:
         ci = self.sheets[0].result.ci if self.sheets else self.views[0].ci
-        rows: list[list[Cell]] = []
+        groups = list(self.frame[self.chosen].iter_rows(named=True))
         reasons: dict[str, list[str]] = {}
-        dots = []
-        for group in self.frame[self.chosen].iter_rows(named=True):
-            interval = Interval(group["ci_low"], group["ci_high"], ci.level, ci.method)
-            value = "undefined" if group["estimate"] is None else group["estimate"]
-            rows.append([group["group"], group["n_units"], value, wording.span(interval, self.options.digits)])
-            dots.append(charts.Estimate(group["group"], group["estimate"], interval))
+        for group in groups:
             if group["undefined"]:
                 reasons.setdefault(group["undefined"], []).append(group["group"])
+        dots = [
+            charts.Estimate(each["group"], each["estimate"], replace(ci, low=each["ci_low"], high=each["ci_high"]))
+            for each in groups
+        ]
         yield Paragraph(self._summary())
-        header = [self.results.column, "Units used", self.name, f"{wording.level(ci.level)} interval"]
-        width = 3 if ci.method == "none" else 4
-        made = dict.fromkeys(wording.interval_method(sheet.result.ci) for sheet in self.sheets[:3])
-        note = wording.joined(
-            f"Intervals: {'; '.join(made)}." if made and width == 4 else "",
-            self.extent.cut(len(rows), len(self.results), "groups", "that are lowest or undefined"),
-        )
-        yield Table("", header[:width], [row[:width] for row in rows], note=note)
+        yield self._table(groups, ci)
         if reasons:
             yield Bullets([f"{self.extent.names(groups)}: " + reason for reason, groups in reasons.items()])
         if self.report and self.sheets:
             cut = f", for the first {MOST_CHARTED} in the table" * (len(dots) > MOST_CHARTED)
             yield charts.estimates(dots[:MOST_CHARTED], f"Each group's estimate{cut}")
+
+    def _table(self, groups: Sequence[dict[str, Any]], ci: Interval) -> Table:
+        """A row for each of these rows of the frame."""
+
+        def spans(name: str) -> list[Cell]:
+            limits = (replace(ci, low=each[f"{name}_low"], high=each[f"{name}_high"]) for each in groups)
+            return [wording.span(each, self.options.digits) for each in limits]
+
+        columns: dict[str, list[Cell]] = {"Units used": [each["n_units"] for each in groups]}
+        if any(sheet.result.n_pairable < sheet.result.n_units for sheet in self.sheets):
+            columns["Rated twice or more"] = [getattr(self.results[group], "n_pairable", None) for group in self.chosen]
+        columns[self.name] = ["undefined" if each["estimate"] is None else each["estimate"] for each in groups]
+        notes = []
+        if ci.method != "none":
+            columns[f"{wording.level(ci.level)} interval"] = spans("ci")
+            notes += [f"The intervals are {sheet.interval_name()}." for sheet in self.sheets[:1]]
+        if textbook := next(filter(None, (sheet.result.textbook_ci for sheet in self.sheets)), None):
+            if spans("textbook") == spans("ci"):
+                notes.append(f"They are the textbook ones ({textbook.method}).")
+            else:
+                columns["Textbook interval"] = spans("textbook")
+                notes.append(f"The textbook one is {textbook.method}.")
+        notes.append(self.extent.cut(len(groups), len(self.results), "groups", "that are lowest or undefined"))
+        rows = [[each["group"], *cells] for each, *cells in zip(groups, *columns.values(), strict=True)]
+        return Table("", [self.results.column, *columns], rows, note=wording.joined(*notes))
 
     def _summary(self) -> str:
         defined = self.estimates[~np.isnan(self.estimates)]
@@ -210,16 +227,11 @@ class Groups:
         ]
 
     def _paragraph(self) -> str:
-        units = counted(int(self.frame["n_units"].sum()), self.sheets[0].unit if self.sheets else "unit")
-        each = [
-            f"{view.group} (N = {view.n_units:,}), "
-            + (
-                "undefined"
-                if view.estimate is None
-                else wording.with_interval(view.estimate, view.ci, self.options.digits)
-            )
-            for view in self.views
-        ]
+        unit, rating = (self.sheets[0].unit, self.sheets[0].rating) if self.sheets else ("unit", "rating")
+        units = counted(int(self.frame["n_units"].sum()), unit)
+        each = (
+            f"{view.group} ({sample(view, unit, rating)}), {reported(view, self.options.digits)}" for view in self.views
+        )
         few = len(self.results) <= MOST_DETAILED
         left_out = sum(sheet.result.n_excluded for sheet in self.sheets)
         same = len({sheet.method() for sheet in self.sheets}) == 1

@@ -37,6 +37,10 @@ class ICCSheet(ScoreSheet[ICCWorking]):
         score = f"mean of {self.working.k:.4g} scores" if key.endswith("k") else "single score"
         return f"{_KINDS[key[0]]}, {score}"
 
+    def default_interval_name(self) -> str:
+        others = self.working.one_way or self.options.raters == "random"
+        return "for other raters like these" if others else "for these raters"
+
     def meaning(self) -> str:
         form, estimate = self.working.form, self.result.estimate
         score = f"the mean of {self.working.k:.4g} raters' scores" if form.average else "one rater's score"

@@ -7,7 +7,7 @@ from coincide.messages import counted, quoted
 from coincide.report import charts, wording
 from coincide.report.document import Block, Bullets, Cell, Document, Facts, Headline, Paragraph, Section, Table
 from coincide.report.worksheet import Worksheet
-from coincide.results import Result, UndefinedResult
+from coincide.results import Interval, Result, UndefinedResult
 
 View: TypeAlias = Result[Any] | UndefinedResult  # a group, comparison or what-if
 
@@ -51,7 +51,33 @@ def limits(sheet: Worksheet[Any]) -> Section:
     """What the result does not show."""
     assumed = sheet.result.data.clusters is None and sheet.result.ci.method != "none"
     independent = f"The interval takes the {sheet.unit}s as independent. Repeated observations of one client are not."
-    return wording.limits(*sheet.limits(), *[independent] * assumed)
+    return wording.limits(*sheet.limits(), *([independent] if assumed else []))
+
+
+def other_textbook(view: View) -> Interval | None:
+    """The textbook interval, if there is one and it is not the one that is shown anyway."""
+    textbook = view.textbook_ci
+    if textbook is None or wording.same_limits(view.ci, textbook) or (textbook.low, textbook.high) == (None, None):
+        return None
+    return textbook
+
+
+def reported(view: View, digits: int) -> str:
+    """As in '0.53, 95% CI [0.27, 0.77], textbook CI [0.30, 0.76]'."""
+    if view.estimate is None:
+        return "undefined"
+    textbook = other_textbook(view)
+    beside = "" if textbook is None else f", textbook CI {wording.bracketed(textbook, digits)}"
+    return wording.with_interval(view.estimate, view.ci, digits) + beside
+
+
+def sample(view: View, unit: str, rating: str) -> str:
+    """As in 'N = 1,000 units, 100 of them with two ratings or more'."""
+    size = f"N = {counted(view.n_units, unit)}"
+    if isinstance(view, UndefinedResult):
+        return size
+    some = "each" if view.n_pairable == view.n_units else f"{view.n_pairable:,} of them"
+    return f"{size}, {some} with two {rating}s or more"
 
 
 def sections(parts: Mapping[str, Iterable[Block]]) -> list[Section]:
@@ -88,18 +114,32 @@ def _result(sheet: Worksheet[Any]) -> Iterator[Block]:
     result = sheet.result
     value, span = sheet.number(result.estimate), wording.span(result.ci, sheet.options.digits)
     interval = f"{wording.level(result.ci.level)} confidence interval {span}" if span else "no interval"
-    method = f"; method: {wording.interval_method(result.ci)}" if span else ""
-    sentence = f"{result.coefficient} is {value} on {counted(result.n_units, sheet.unit)} ({interval}{method})."
-    yield Headline(result.coefficient, value, interval, sentence)
+    method = f", {sheet.interval_name()}" if span else ""
+    units = counted(result.n_units, sheet.unit)
+    if result.n_pairable < result.n_units:
+        units += f", {result.n_pairable:,} of them with two {sheet.rating}s or more"
+    yield Headline(
+        result.coefficient, value, interval, f"{result.coefficient} is {value} on {units} ({interval}{method})."
+    )
+    if textbook := result.textbook_ci:
+        yield from _textbook(sheet, textbook)
     if not all(control.passed for control in result.controls):
         yield Paragraph("A control failed. Do not use this result; see Controls below.", "notice")
     yield Paragraph(sheet.meaning())
     if sheet.report:
         rows = [charts.Estimate(result.coefficient, result.estimate, result.ci)]
+        if (textbook := other_textbook(result)) is not None:
+            rows.append(charts.Estimate("With the textbook interval", result.estimate, textbook))
         for view in (*result.comparisons, *_with_comparisons(result.what_ifs)):
             name = _view_name(view, result)
             rows.append(charts.Estimate(name, view.estimate, view.ci, view not in result.comparisons))
         yield charts.estimates(rows, "The estimate and its interval" if span else "The estimate")
+
+
+def _textbook(sheet: Worksheet[Any], textbook: Interval) -> Iterator[Block]:
+    if span := wording.span(textbook, sheet.options.digits):
+        limits = "the same" if wording.same_limits(sheet.result.ci, textbook) else span
+        yield Paragraph(f"The textbook interval is {limits} ({textbook.method}).")
 
 
 def _with_comparisons(views: Sequence[View]) -> list[View]:
@@ -160,6 +200,9 @@ def _side_by_side(sheet: Worksheet[Any], columns: Sequence[tuple[str, View]]) ->
     spans = [wording.span(view.ci, sheet.options.digits) for view in views]
     if spans[1]:
         rows.append([f"{wording.level(sheet.result.ci.level)} interval", *spans])
+        if any(map(other_textbook, views)):
+            beside = (wording.span(view.textbook_ci or view.ci, sheet.options.digits) for view in views)
+            rows.append(["Textbook interval", *beside])
     return Table("", ["", *(header for header, _ in columns)], rows, marked=marked)
 
 
@@ -180,10 +223,12 @@ def methods(sheet: Worksheet[Any], method: str | None = None) -> str:
         interval += f", {options.resamples:,} resamples, seed {options.seed}"
     if sheet.result.data.clusters is not None:
         interval += f", allowing for dependence within {sheet.result.data.clusters.column}"
+    uncertainty = f"Uncertainty is given as a {wording.level(ci.level)} confidence interval ({interval})"
+    if textbook := other_textbook(sheet.result):
+        uncertainty += f", with the textbook interval beside it ({textbook.method})"
     return wording.joined(
         f"Agreement was estimated with {method or sheet.method()}, in {wording.software()}.",
-        f"Uncertainty is given as a {wording.level(ci.level)} confidence interval ({interval})."
-        * (ci.method != "none"),
+        "" if ci.method == "none" else f"{uncertainty}.",
         sheet.missing_rule(),
     )
 
@@ -198,7 +243,7 @@ def paragraph(sheet: Worksheet[Any]) -> str:
     compared = [
         f"For comparison, {view.coefficient}"
         + (f" on the {view.n_units:,} complete cases" if view.coefficient == result.coefficient else "")
-        + f" was {'undefined' if view.estimate is None else wording.with_interval(view.estimate, view.ci, digits)}."
+        + f" was {reported(view, digits)}."
         for view in result.comparisons
     ]
     return wording.joined(
@@ -208,8 +253,7 @@ def paragraph(sheet: Worksheet[Any]) -> str:
         f"by {who} ({wording.between(*sheet.per_unit())} per {sheet.unit}){within}.",
         methods(sheet),
         wording.excluded(result.n_excluded, sheet.unit, "; ".join(reasons)),
-        f"With N = {counted(result.n_units, sheet.unit)}, {result.coefficient} was "
-        f"{wording.with_interval(result.estimate, result.ci, digits)}.",
+        f"With {sample(result, sheet.unit, sheet.rating)}, {result.coefficient} was {reported(result, digits)}.",
         sheet.findings(),
         *compared,
     )

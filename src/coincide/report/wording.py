@@ -5,7 +5,7 @@ from coincide.report.document import Bullets, Section, shown
 from coincide.results import Interval
 
 _INTERVALS = {
-    "calibrated": "calibrated, pseudo-unit Beta",
+    "calibrated": "Coincide's calibrated interval, which adjusts for small samples with pseudo-units",
     "classic": "classic, Gwet's standard error with Student's t",
     "bootstrap": "percentile bootstrap",
 }
@@ -53,10 +53,21 @@ def interval_method(ci: Interval) -> str:
     return _INTERVALS.get(ci.method, ci.method)
 
 
+def same_limits(ci: Interval, other: Interval) -> bool:
+    """Whether two intervals are one."""
+    return (ci.low, ci.high) == (other.low, other.high)
+
+
+def bracketed(ci: Interval, digits: int) -> str:
+    """As in '[0.2679, 0.7693]'; nothing if there is no interval."""
+    limits = span(ci, digits).replace(" to ", ", ")
+    return f"[{limits}]" if limits else ""
+
+
 def with_interval(estimate: float, ci: Interval, digits: int) -> str:
     """As in '0.5328, 95% CI [0.2679, 0.7693]', the form that journals ask for."""
-    limits = span(ci, digits).replace(" to ", ", ")
-    return shown(estimate, digits) + (f", {level(ci.level)} CI [{limits}]" if limits else "")
+    limits = bracketed(ci, digits)
+    return shown(estimate, digits) + (f", {level(ci.level)} CI {limits}" if limits else "")
 
 
 def joined(*sentences: str) -> str:

@@ -40,6 +40,17 @@ class Worksheet(ABC, Generic[W]):
         """The document's title."""
         return self.result.coefficient
 
+    def interval_name(self) -> str:
+        """The kind of interval in everyday words, to follow its limits."""
+        name = {"classic": "by the textbook formula", "bootstrap": "by resampling"}.get(self.options.ci)
+        clusters = self.result.data.clusters
+        repeats = f" and allowing for repeats within {clusters.column}" if clusters else ""
+        return (name or self.default_interval_name()) + repeats
+
+    def default_interval_name(self) -> str:
+        """The same for the default interval."""
+        return "adjusted for small samples"
+
     @abstractmethod
     def n_read(self) -> int:
         """The ratings that were read, used or not."""

@@ -77,9 +77,10 @@ class Analysis:
             coefficient=self.method.name(found.panel),
             group=group,
             estimate=found.estimate,
-            se=_finite(found.se),
-            ci=Interval(_finite(found.low), _finite(found.high), self.options.confidence, self.options.ci),
+            se=found.se if math.isfinite(found.se) else None,
+            ci=Interval.of(found.low, found.high, self.options.confidence, self.options.ci),
             n_units=int(found.n_units),
+            n_pairable=int(found.n_pairable),
             n_excluded=int(found.n_read - found.n_units),
             n_observers=n_observers or None,
             n_ratings=int(found.n_ratings),
@@ -152,7 +153,3 @@ class Analysis:
             comparisons=others,
             working=working,
         )
-
-
-def _finite(value: float) -> float | None:
-    return value if math.isfinite(value) else None

@@ -39,7 +39,7 @@ def compute(scores: Scores, options: CCCOptions) -> Result[CCCWorking] | Results
     if scores.per_unit.max() > 2:
         raise _not_two(scores)
     at_once = scores.complete and scores.n_columns == 2 and not (scores.clusters or options.ci == "bootstrap")
-    summary = partial(_all_groups, scores, options) if at_once else None
+    summary = partial(_all_groups, scores) if at_once else None
     return Grouped("ccc", NAME, scores, options, partial(_result, options), summary).results()
 
 
@@ -77,10 +77,11 @@ def _result(options: CCCOptions, scores: Scores, group: str | None = None) -> Re
         se=around.se,
         ci=around.ci,
         n_units=len(used),
+        n_pairable=len(used),
         n_excluded=len(scores.units) - len(used),
         n_observers=2,
         n_ratings=matrix.size,
-        notes=[*scores.notes, *_notes(working, estimate, around.ci), *around.notes],
+        notes=[*scores.notes, *_notes(working, estimate, around.ci), *around.all_notes],
         working=working,
         data=scores,
         options=options,

@@ -9,7 +9,7 @@ import numpy as np
 from coincide.arrays import Floats, Ints
 from coincide.data.scores import Scores
 from coincide.results import Control, Exclusion, Interval, Working
-from coincide.stats.concordance import Pair, concordance
+from coincide.stats.concordance import Pair, concordance, lin_variance, z_limits
 from coincide.worksheets.score_diagnostics import ScoreDiagnostics, diagnose
 
 
@@ -108,6 +108,11 @@ class CCCWorking(Working):
 
     def _gaps(self) -> Floats:
         return self.matrix[:, 0] - self.matrix[:, 1]
+
+    def textbook_interval(self, level: float) -> Interval:
+        _, low, high = z_limits(concordance(self.pair.anova), lin_variance(self.pair), None, level)
+        method = "Lin's z interval, as he corrected it in 2000"
+        return Interval.of(low, high, level, method + (", with no regard to clusters" if self.scores.clusters else ""))
 
     def sizes(self) -> dict[str, int]:
         moments = ["observer_means", "variances", "covariance", "pearson", "bias_correction", "sd_differences"]

@@ -40,11 +40,10 @@ class Groups:
         self.whole, self.grouping = whole, whole.ratings.groups
         self.own_categories = not (whole.ratings.scale.declared or whole.ratings.headed)
         self.alone = whole.options.ci == "bootstrap" or getattr(whole.options, "compare", None) is not None
-        self.table = self._figures()
+        self.table = self._figures(CategoryOptions(ci="none") if self.alone else whole.options)
 
-    def _figures(self) -> Floats:
+    def _figures(self, options: CategoryOptions) -> Floats:
         ratings, method, n_groups = self.whole.ratings, self.whole.method, len(self.grouping.names)
-        options = self.whole.options if not self.alone else CategoryOptions(ci="none")
         profiles, _ = ratings.profiles(by_observer=method.chance == "cohen")
         table = np.zeros((n_groups, len(Figures._fields)))
         table[:, :4] = np.nan
@@ -101,9 +100,12 @@ class Groups:
     def summary(self) -> dict[str, Any]:
         """The columns of `to_frame`."""
         found = Figures(*self.table.T)
+        textbook = np.full_like(self.table, np.nan)
+        if self.whole.options.ci == "calibrated":
+            textbook = self._figures(replace(self.whole.options, ci="classic"))
         reasons: list[str | None] = [None] * len(self.table)
         for group in np.flatnonzero(np.isnan(found.estimate)).tolist():
-            reasons[group] = str(self.whole.why_undefined(Figures(*self.table[group].tolist())))
+            reasons[group] = self.whole.why_undefined(Figures(*self.table[group].tolist())).message
         return {
             "estimate": found.estimate,
             "se": found.se,
@@ -112,4 +114,6 @@ class Groups:
             "n_units": np.asarray(found.n_units, np.int64),
             "n_ratings": np.asarray(found.n_ratings, np.int64),
             "undefined": reasons,
+            "textbook_low": Figures(*textbook.T).low,
+            "textbook_high": Figures(*textbook.T).high,
         }

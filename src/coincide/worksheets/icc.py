@@ -33,9 +33,7 @@ def compute(scores: Scores, options: ICCOptions) -> Result[ICCWorking] | Results
     if scores.groups is None:
         return _with_what_ifs(form, options, scores)
     at_once = not (options.incomplete or scores.clusters or options.ci == "bootstrap" or np.ptp(scores.per_unit))
-    summary = (
-        partial(_all_groups, scores, form, options) if at_once and scores.listed and scores.per_unit[0] > 1 else None
-    )
+    summary = partial(_all_groups, scores, form) if at_once and scores.listed and scores.per_unit[0] > 1 else None
     return Grouped("icc", form.name, scores, options, partial(_with_what_ifs, form, options), summary).results()
 
 
@@ -127,10 +125,11 @@ def _result(
         ci=around.ci,
         test=working.test(),
         n_units=n_units,
+        n_pairable=int(np.count_nonzero(scores.per_unit > 1)) if options.incomplete else n_units,
         n_excluded=len(scores.units) - n_units,
         n_observers=None if scores.observers is None else raters,
         n_ratings=scores.n_ratings,
-        notes=[*scores.notes, *notes(working, options, around.ci), *around.notes],
+        notes=[*scores.notes, *notes(working, options, around.ci), *around.all_notes],
         working=working,
         data=scores,
         options=options,

@@ -7,10 +7,11 @@ from functools import cached_property
 
 from coincide.data.scores import Scores
 from coincide.messages import counted
-from coincide.results import Control, FTest, Working
+from coincide.results import Control, FTest, Interval, Working
 from coincide.stats import icc
 from coincide.stats.anova import Anova, MeanSquares, without_each_rater
 from coincide.stats.icc import Form
+from coincide.stats.icc_intervals import limits
 from coincide.stats.special import normal_quantile
 from coincide.worksheets.score_diagnostics import ScoreDiagnostics, diagnose
 
@@ -81,6 +82,20 @@ class ICCWorking(Working, ABC):
     @abstractmethod
     def test(self) -> FTest:
         """The test of ICC = 0."""
+
+    def textbook_interval(self, level: float) -> Interval:
+        low, high = limits(self.squares, self.form, self.k, level, new_raters=False)
+        method = "McGraw and Wong's F interval"
+        if not isinstance(self, AnovaWorking):
+            low, method = (
+                max(low, 0),
+                f"{method}, which is the formula of SPSS and psych on the equivalent complete design",
+            )
+        elif self.form.key == "A,k":  # other programs step the limits up differently
+            method += ", as the R package psych would print it"
+        else:
+            method += ", as SPSS and the R package psych would print it"
+        return Interval.of(low, high, level, method + (", with no regard to clusters" if self.scores.clusters else ""))
 
     def sizes(self) -> dict[str, int]:
         return {

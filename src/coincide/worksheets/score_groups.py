@@ -1,7 +1,7 @@
 """One result per group of scores."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -19,7 +19,8 @@ R = TypeVar("R", bound=Result[Any])
 class Grouped(Generic[R]):
     """`compute` gives the result for one group's scores and name.
 
-    `at_once`, if any, gives the estimate, standard error and limits of all groups, with NaN where one is undefined.
+    `at_once`, if any, gives the estimate, standard error and limits of all groups under the options that it is
+    given, with NaN where one is undefined.
     """
 
     command: str
@@ -27,7 +28,7 @@ class Grouped(Generic[R]):
     scores: Scores
     options: ScoreOptions
     compute: Callable[[Scores, str], R]
-    at_once: Callable[[], tuple[Floats, Floats, Floats, Floats]] | None = None
+    at_once: Callable[[Any], tuple[Floats, Floats, Floats, Floats]] | None = None
 
     def results(self) -> Results[R]:
         """The groups' results, each computed when first read."""
@@ -47,8 +48,13 @@ class Grouped(Generic[R]):
         assert self.scores.groups is not None
         assert self.at_once is not None
         codes = self.scores.groups.codes
-        estimate, *others = self.at_once()
-        se, low, high = (np.where(np.isfinite(each) & ~np.isnan(estimate), each, np.nan) for each in others)
+        estimate, se, low, high = self.at_once(self.options)
+        textbook = (np.full_like(estimate, np.nan),) * 2
+        if self.options.ci == "calibrated":
+            textbook = self.at_once(replace(self.options, ci="classic"))[2:]
+        se, low, high, textbook_low, textbook_high = (
+            np.where(np.isfinite(each) & ~np.isnan(estimate), each, np.nan) for each in (se, low, high, *textbook)
+        )
         reasons: list[str | None] = [None] * len(estimate)
         for index in np.isnan(estimate).nonzero()[0].tolist():
             reasons[index] = self._one(index).undefined
@@ -60,6 +66,8 @@ class Grouped(Generic[R]):
             "n_units": np.bincount(codes),
             "n_ratings": sum_by(codes, self.scores.per_unit, len(estimate)).astype(np.int64),
             "undefined": reasons,
+            "textbook_low": textbook_low,
+            "textbook_high": textbook_high,
         }
 
 

@@ -1,6 +1,5 @@
 """What the intervals of the ICC and of concordance share: clusters, the bootstrap, and how they are reported."""
 
-import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -23,11 +22,15 @@ class Uncertainty:
     se: float | None = None
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def all_notes(self) -> list[str]:
+        """The notes, after one that names the method."""
+        return self.notes if self.ci.method == "none" else [f"The interval's method: {self.ci.method}.", *self.notes]
+
 
 def interval(low: float, high: float, options: ScoreOptions, method: str) -> Interval:
-    """With None for a limit that is unbounded."""
-    low_limit, high_limit = (float(limit) if math.isfinite(limit) else None for limit in (low, high))
-    return Interval(low_limit, high_limit, options.confidence, method)
+    """At the level that was asked for."""
+    return Interval.of(low, high, options.confidence, method)
 
 
 def no_interval(options: ScoreOptions) -> Uncertainty:

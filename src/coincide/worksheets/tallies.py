@@ -8,7 +8,8 @@ import numpy as np
 
 from coincide.arrays import Floats, Ints
 from coincide.data.ratings import Ratings
-from coincide.results import Deferred, Exclusion, Working
+from coincide.results import Deferred, Exclusion, Interval, Working
+from coincide.stats import intervals
 from coincide.stats.agreement import Fit, Sample, fit, quiet
 from coincide.worksheets.method import Method
 
@@ -96,6 +97,19 @@ class Tallies(Working):
         """δ as categories × categories, in the units of `profile_distance`."""
         q = len(self.ratings.scale)
         return self.fit.distance.between(*np.divmod(np.arange(q * q), q)).reshape(q, q) / self.unit_of_distance
+
+    def textbook_interval(self, level: float) -> Interval:
+        found, method, sizes = intervals.classic(self.sample, level), self.method, self.sample.profiles.size
+        in_irrcac = method.chance != "alpha" or (
+            method.metric in ("nominal", "interval", "ratio") and sizes.min() == sizes.max()
+        )
+        if self.ratings.clusters is not None:
+            source = "which is irrCAC's formula summed over clusters"
+        elif in_irrcac:
+            source = "as the R package irrCAC would print it"
+        else:
+            source = "which is irrCAC's formula applied to this alpha"
+        return Interval.of(found.low[0], found.high[0], level, f"Gwet's standard error with Student's t, {source}")
 
     def categories(self) -> Sequence[str | float]:
         return self.ratings.scale.values()  # type: ignore[no-any-return]
