@@ -143,7 +143,7 @@ def test_a_planned_report_suggests_no_other_option(command):
 def test_long_tables_are_shown_whole_without_an_amendment():
     found = Record.freeze(filled("ac1", r=2))
     found.run(table("unit,O1,O2 " + " ".join(f"u{i},A,{'AB'[i % 2]}" for i in range(150))))
-    assert "Add --full for the rest" in markdown(found)
+    assert "Show the rest (--full)" in markdown(found)
     assert "--full" not in report.text(record.describe(found, full=True)[0])
 
 

@@ -77,7 +77,7 @@ def test_a_full_disk_keeps_the_earlier_report(result, tmp_path, monkeypatch):
     before = path.read_bytes()
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(coincide.Refusal, match="No space left"):
-        report.write_document(report.describe(result), path, result)
+        report.write(result, path, report.describe(result))
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
 
 

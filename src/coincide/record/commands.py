@@ -15,7 +15,7 @@ from coincide.record.record import Record
 from coincide.record.reporting import describe
 from coincide.record.storage import PathLike
 from coincide.record.verification import Verification, verify_content
-from coincide.report import write_document
+from coincide.report import write
 from coincide.results import Outcome
 
 
@@ -96,7 +96,7 @@ def report(path: PathLike, output: PathLike, *, pseudonymize: bool = False, full
     """Write the report, in the format of the ending: .html, .xlsx or .md. `full` shows long tables whole."""
     record = load(path)
     document, outcome = describe(record, pseudonymize=pseudonymize, full=full or None)
-    write_document(document, output, outcome)
+    write(outcome, output, document)
     return record
 
 

@@ -1,16 +1,17 @@
 """A record's document: that of its result, with its standing, plan and trail."""
 
-import re
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from coincide import report
+from coincide.messages import Remedy
 from coincide.record import plan_sections, release_sections, trail_sections
 from coincide.record.disguise import Codes, Names, Withheld, without_subjects
 from coincide.record.history import History
 from coincide.report.document import Document, Facts, Paragraph, Section
 from coincide.report.outline import sections
+from coincide.report.spelling import with_remedies
 from coincide.results import Outcome
 
 
@@ -51,7 +52,7 @@ def describe(
 
 def document(record: History, outcome: Outcome, whole: bool) -> Document:
     """The result as its command prints it, marked as planned; or else the `whole` report."""
-    found = report.describe(outcome, report=whole).reworded(partial(_without_advice, whole=whole))
+    found = with_remedies(report.describe(outcome, report=whole), partial(_offered, whole=whole))
     names = Codes(record) if outcome.options.pseudonymize else Names()
     found = replace(found, sections=[_with_source(each, record, names) for each in found.sections])
     return _with_record(found, record, names) if whole else replace(found, status=status(record))
@@ -90,19 +91,9 @@ _CODED = (
 )
 
 
-_QUOTED = r"(?<!\w)'[^\n]*?'(?!\w)"
-_SENTENCE = re.compile(rf"(?:{_QUOTED}|.)+?(?:\.\s+|$)", re.DOTALL)
-_ADVICE = re.compile(r"\b(?:add|choose|declare|give|list|run|use)\b.* --[a-z]", re.IGNORECASE)
-
-
-def _without_advice(text: str, *, whole: bool) -> str:
-    """The plan has fixed the options, so no sentence suggests another. A report can still be asked for in full."""
-
-    def kept(sentence: re.Match[str]) -> str:
-        words = re.sub(_QUOTED, "", sentence[0])
-        return "" if _ADVICE.search(words.replace("--full", "") if whole else words) else sentence[0]
-
-    return _SENTENCE.sub(kept, text).rstrip() if " --" in text else text
+def _offered(remedy: Remedy, *, whole: bool) -> bool:
+    """The plan has fixed the options, so no other is suggested. A report can still be asked for in full."""
+    return whole and set(remedy) == {"full"}
 
 
 def _with_source(section: Section, record: History, names: Names) -> Section:

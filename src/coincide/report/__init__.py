@@ -8,10 +8,11 @@ from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
 
-from coincide.messages import Refusal, quoted
+from coincide.messages import Refusal, Remedy, quoted
 from coincide.report import saving
 from coincide.report.dispatch import describe
 from coincide.report.document import Chart, Document
+from coincide.report.spelling import FLAGS, KEYWORDS
 from coincide.results import Outcome
 
 __all__ = [
@@ -27,7 +28,6 @@ __all__ = [
     "show",
     "text",
     "write",
-    "write_document",
 ]
 
 ENDINGS = ("html", "xlsx", "md")
@@ -35,28 +35,34 @@ STYLESHEET = files(__name__) / "report.css"  # every rule applies only within th
 
 
 def show(subject: Outcome | Document) -> None:
-    """Print to standard output, in color only on a terminal."""
+    """Print to standard output, in color only on a terminal. Options are spelled as flags."""
     from coincide.report import terminal
 
-    terminal.show(_document(subject))
+    terminal.show(FLAGS.apply(_document(subject)))
 
 
 def text(subject: Outcome | Document, width: int = 80) -> str:
-    """What `show` prints, without color."""
+    """What `show` prints, without color, and with options spelled as Python's keywords."""
     from coincide.report import terminal
 
-    return terminal.text(_document(subject), width)
+    return terminal.text(KEYWORDS.apply(_document(subject)), width)
 
 
-def fragment(subject: Outcome | Document, chart: Callable[[Chart], str] | None = None, level: int = 2) -> str:
+def fragment(
+    subject: Outcome | Document,
+    chart: Callable[[Chart], str] | None = None,
+    level: int = 2,
+    button: Callable[[Remedy], str] | None = None,
+) -> str:
     """HTML for a page that links `STYLESHEET`, with no style or script of its own.
 
     `chart` returns the markup of a chart, which is trusted; without it charts are left out.
-    The title is a heading of `level`.
+    The title is a heading of `level`. `button` returns trusted markup for a note's remedy, in place of a sentence.
     """
     from coincide.report import html
 
-    return html.fragment(_document(subject), chart, level)
+    document = _document(subject)
+    return html.fragment(document if button else KEYWORDS.apply(document), chart, level, button)
 
 
 def notebook(subject: Outcome | Document) -> str:
@@ -84,8 +90,11 @@ def paragraph(outcome: Outcome) -> str:
 
 
 def render(document: Document, ending: str, outcome: Outcome | None = None) -> bytes:
-    """The content of a report file. A workbook takes its data and live formulas from `outcome`."""
-    kind = _kind(ending)
+    """The content of a report file. A workbook takes its data and live formulas from `outcome`.
+
+    Options that are not yet spelled appear as flags, whichever interface writes the file.
+    """
+    kind, document = _kind(ending), FLAGS.apply(document)
     if kind == "html":
         from coincide.report import html
 
@@ -99,15 +108,17 @@ def render(document: Document, ending: str, outcome: Outcome | None = None) -> b
     return content(document, outcome)
 
 
-def write(outcome: Outcome, path: str | os.PathLike[str]) -> None:
-    """Write the report, in the format of the ending. Only an unedited report is ever replaced."""
-    write_document(describe(outcome, report=True), path, outcome)
+def write(outcome: Outcome | None, path: str | os.PathLike[str], document: Document | None = None) -> None:
+    """Write the outcome's report, or `document`, in the format of the ending. Only an unedited report is replaced."""
 
+    def content() -> bytes:
+        found = describe(outcome, report=True) if document is None and outcome is not None else document
+        if found is None:
+            raise TypeError("There is neither an outcome nor a document to write.")
+        return render(found, kind, outcome)
 
-def write_document(document: Document, path: str | os.PathLike[str], outcome: Outcome | None = None) -> None:
-    """Write a document of one's own in the same way. A workbook takes its data and live formulas from `outcome`."""
     kind = _kind(os.path.splitext(path)[1])  # noqa: PTH122 (Path drops a trailing slash)
-    saving.save(path, lambda: render(document, kind, outcome), outcome)
+    saving.save(path, content, outcome)
 
 
 def _document(subject: Outcome | Document) -> Document:

@@ -1,7 +1,10 @@
-"""The one description of an output. Every format renders these blocks, and every string in them is plain text."""
+"""The one description of an output. Every format renders these blocks, and no string in them is markup.
+
+A string may be a `Text` or a `Note`, whose options and remedies are spelled when it is rendered.
+"""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Any, Literal, TypeAlias
 
@@ -87,27 +90,6 @@ class Document:
     digits: int = 4
     status: str = ""
     paragraph: str = ""
-
-    def reworded(self, words: Callable[[str], str]) -> "Document":
-        """With `words` applied to the prose. Cells and facts are the user's own, and stay."""
-
-        def block(each: Block) -> Block:
-            match each:
-                case Bullets():
-                    return Bullets([text for text in map(words, each.items) if text])
-                case Paragraph():
-                    return replace(each, text=words(each.text))
-                case Table():
-                    return replace(each, note=words(each.note))
-                case Chart():
-                    return replace(each, description=words(each.description))
-            return each
-
-        def kept(section: Section) -> list[Block]:
-            found = map(block, section.blocks)
-            return [each for each in found if getattr(each, "text", True) and getattr(each, "items", True)]
-
-        return replace(self, sections=[Section(each.title, blocks) for each in self.sections if (blocks := kept(each))])
 
 
 class Measure(float):

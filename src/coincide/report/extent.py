@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from coincide.messages import Note, Remedy
 from coincide.options.base import Options
 from coincide.report.document import Cell, shown
 
 MOST_CELLS = 200_000  # in one table, even with `full`
 MOST_GRID = 20_000_000  # units × observers, in picking out the ratings of the units shown
 GAP = "."
+IN_FULL = Remedy("Show the rest.", {"full": True})
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,8 @@ class Extent:
         if kept >= total:
             return ""
         chosen = f"the {kept:,} {which}" if which else f"the first {kept:,}"
-        more = "That is the most that a table holds." if self.full else "Add --full for the rest."
-        return f"Of {total:,} {nouns}, {chosen} are shown. {more}"
+        text = f"Of {total:,} {nouns}, {chosen} are shown."
+        return f"{text} That is the most that a table holds." if self.full else Note(text, "cut", remedies=[IN_FULL])
 
     def names(self, names: Sequence[str]) -> str:
         """The first few names in a line, and how many follow."""

@@ -6,6 +6,7 @@ from functools import cache, partial
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from coincide.messages import Note, Remedy
 from coincide.report import layout, wording
 from coincide.report.document import Chart, Document, Table, shown
 
@@ -18,9 +19,15 @@ def _templates() -> Environment:
     return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 
 
-def fragment(document: Document, chart: Callable[[Chart], str] | None, level: int) -> str:
+def fragment(
+    document: Document, chart: Callable[[Chart], str] | None, level: int, button: Callable[[Remedy], str] | None
+) -> str:
     """One `article`, with no style or script."""
-    return _filled("document.html", document, chart=chart, level=level)
+
+    def buttons(text: str) -> list[str]:
+        return list(map(button, text.remedies)) if button and isinstance(text, Note) else []
+
+    return _filled("document.html", document, chart=chart, level=level, buttons=buttons)
 
 
 def page(document: Document, chart: Callable[[Chart], str], stylesheet: str) -> str:
@@ -29,7 +36,7 @@ def page(document: Document, chart: Callable[[Chart], str], stylesheet: str) -> 
     status = textwrap.shorten(shown(document.status, 0), 100)
     running = "".join(f"\\{ord(letter):06x}" for letter in status)
     given = {"stylesheet": stylesheet, "running": running, "software": wording.software()}
-    return _filled("page.html", document, chart=chart, level=1, **given)
+    return _filled("page.html", document, chart=chart, level=1, buttons=lambda text: [], **given)
 
 
 def _filled(template: str, document: Document, **given: object) -> str:

@@ -1,6 +1,6 @@
 """Sentences that every document shares."""
 
-from coincide.messages import counted
+from coincide.messages import Note, Text, counted
 from coincide.report.document import Bullets, Section, shown
 from coincide.results import Interval
 
@@ -72,7 +72,9 @@ def with_interval(estimate: float, ci: Interval, digits: int) -> str:
 
 def joined(*sentences: str) -> str:
     """Those that are not empty, as one paragraph."""
-    return " ".join(filter(None, sentences))
+    parts = [part for sentence in sentences if sentence for part in (" ", sentence)][1:]
+    remedies = [remedy for sentence in sentences if isinstance(sentence, Note) for remedy in sentence.remedies]
+    return Note("".join(parts), remedies=remedies) if remedies else Text(*parts)
 
 
 def between(fewest: int, most: int) -> str:

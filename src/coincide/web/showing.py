@@ -8,6 +8,7 @@ from coincide import report
 from coincide.messages import Refusal
 from coincide.options.base import declared
 from coincide.report.document import Block, Chart, Document, Table
+from coincide.report.spelling import FLAGS, with_messages
 from coincide.results import Outcome
 from coincide.web import limits
 from coincide.web.replies import Reply, answered
@@ -31,7 +32,7 @@ class Shown:
     @property
     def _in_page_words(self) -> Document:
         known = declared(type(self.outcome.options)) if self.outcome else {}
-        return self.document.reworded(lambda text: in_page_words(text, known))
+        return with_messages(self.document, lambda text: in_page_words(FLAGS.sentences(text), known))
 
     @property
     def _blocks(self) -> list[Block]:
