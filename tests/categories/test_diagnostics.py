@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from itertools import combinations
 
 import numpy as np
@@ -48,3 +50,10 @@ def test_a_count_table_has_nothing_by_observer():
     found = coincide.ac1(EXAMPLES / "ac1-counts.csv", layout="counts").diagnostics
     assert (found.observers, len(found.units)) == ([], 5)
     assert "cannot tell who" in found.notes[0]
+
+
+def test_diagnostics_load_no_sparse_matrices():
+    script = "import sys, coincide; coincide.ac1([[1, 1, 2], [1, 2, 2]]).diagnostics; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "coincide.stats.coincidences" in loaded
+    assert "scipy.sparse" not in loaded

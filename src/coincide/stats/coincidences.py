@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coincide.arrays import Floats, Ints, renumber
+from coincide.arrays import Floats, Ints, renumber, run_starts
 from coincide.stats.distances import Distance
 from coincide.stats.profiles import Profiles, pairs_within
 
@@ -84,36 +84,60 @@ class AgainstTheRest(NamedTuple):
     agreement: Floats
     distance: Floats
     offset: Floats
-    lean: Ints
-    excess: Floats
+
+
+def _weights(profiles: Profiles, n_observers: int) -> tuple[Floats, Floats]:
+    """Each observer's pairable units, and each mark's weight in a mean over those and over the other ratings."""
+    assert profiles.marks is not None
+    row, _, _, observer = profiles.marks
+    assert observer is not None
+    size = profiles.size[row]
+    weight = profiles.frequency[row] * (size >= 2)
+    units = np.bincount(observer, weight, n_observers).astype(np.float64)
+    return units, weight / np.maximum(size - 1, 1) / np.maximum(units, 1)[observer]
 
 
 def against_the_rest(profiles: Profiles, distance: Distance, n_observers: int, scores: Floats | None) -> AgainstTheRest:
-    """`lean` is the category that an observer gives most in excess of the others, and `excess` that share."""
-    from scipy import sparse
-
+    """Compare each observer with the others. `offset` is in the unit of `scores`."""
     assert profiles.marks is not None
     row, category, _, observer = profiles.marks
     assert observer is not None
-    q, n, size = profiles.n_categories, len(profiles.size), profiles.size[row]
+    q, n = profiles.n_categories, len(profiles.size)
     at = np.repeat(np.arange(len(profiles.count)), profiles.count.astype(np.intp))
-    weight = profiles.frequency[row] * (size >= 2)
-    units = np.bincount(observer, weight, n_observers).astype(np.float64)
-    each_other = weight / np.maximum(size - 1, 1) / np.maximum(units, 1)[observer]
+    units, each_other = _weights(profiles, n_observers)
 
     def mean(values: Floats) -> Floats:
         return np.where(units > 0, np.bincount(observer, each_other * values, n_observers), np.nan)
 
     x = np.zeros(q) if scores is None else scores - scores[q // 2]
     unit_sums = np.bincount(profiles.row, profiles.count * x[profiles.category], n)
-    given = sparse.csr_array((each_other * size, (observer, category)), (n_observers, q))
-    seen = sparse.csr_array((each_other, (row, observer)), (n, n_observers))
-    excess = given - seen.T @ sparse.csr_array((profiles.count, (profiles.row, profiles.category)), (n, q))
     return AgainstTheRest(
         units,
         mean(profiles.count[at] - 1),
         mean(distance.toward(profiles)[at]),
-        mean(size * x[category] - unit_sums[row]),
-        np.ravel(excess.argmax(axis=1)),
-        np.ravel(excess.max(axis=1).toarray()),
+        mean(profiles.size[row] * x[category] - unit_sums[row]),
     )
+
+
+def leanings(profiles: Profiles, n_observers: int) -> tuple[Ints, Floats]:
+    """The category that each observer gives most in excess of the others on the same units, and that share."""
+    assert profiles.marks is not None
+    row, category, _, observer = profiles.marks
+    assert observer is not None
+    q, weight = profiles.n_categories, _weights(profiles, n_observers)[1]
+    start, sums = observer.astype(np.int64) * q, _Sums(n_observers * q, 1)
+    sums.add(start + category, weight * profiles.size[row])
+    kinds = np.bincount(profiles.row, minlength=len(profiles.size))
+    end = kinds.cumsum()[row]
+    at = end - kinds[row]
+    while len(at):  # each mark against the first count of its profile, then the second, and so on
+        sums.add(start + profiles.category[at], -weight * profiles.count[at])
+        at += 1
+        if not (more := at < end).all():
+            at, end, start, weight = at[more], end[more], start[more], weight[more]
+    keys, (excess,) = sums.totals()
+    order = np.lexsort((-excess, keys // q))
+    greatest = order[run_starts(keys // q)]
+    lean, share = np.zeros(n_observers, np.int64), np.zeros(n_observers)
+    lean[keys[greatest] // q], share[keys[greatest] // q] = keys[greatest] % q, excess[greatest]
+    return lean, share

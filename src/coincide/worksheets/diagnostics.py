@@ -6,7 +6,7 @@ import numpy as np
 
 from coincide.arrays import Floats, Ints
 from coincide.stats.agreement import fit, quiet
-from coincide.stats.coincidences import against_the_rest, coincidences, in_order, observer_pairs
+from coincide.stats.coincidences import against_the_rest, coincidences, in_order, leanings, observer_pairs
 from coincide.stats.profiles import Entries, count_profiles
 from coincide.worksheets.tallies import Tallies
 
@@ -138,7 +138,8 @@ def _by_observer(
     rest = against_the_rest(profiles, distance, len(names), ratings.scale.numbers if linear else None)
     given = np.bincount(entries.observer, profiles.frequency[entries.row], len(names)).astype(np.int64).tolist()
     without = _without(working, np.argsort(-rest.distance, kind="stable"), notes)
-    leaning = categorical & (rest.excess > 1e-9)
+    lean, excess = leanings(profiles, len(names)) if categorical else np.zeros((2, len(names)), np.int64)
+    leaning = excess > 1e-9
     observers = [
         ObserverDiagnostic(
             name,
@@ -147,8 +148,8 @@ def _by_observer(
             _number(rest.agreement[i]),
             _number(rest.distance[i] / unit) if graded else None,
             _number(without[i]),
-            ratings.scale.labels[rest.lean[i]] if leaning[i] else None,
-            float(rest.excess[i]) if leaning[i] else None,
+            ratings.scale.labels[lean[i]] if leaning[i] else None,
+            float(excess[i]) if leaning[i] else None,
             _number(rest.offset[i]) if linear else None,
         )
         for i, name in enumerate(names)
