@@ -14,7 +14,8 @@ from coincide.behavior.observations import Observations
 from coincide.behavior.rows import Rows
 from coincide.behavior.tables import read_table
 from coincide.behavior.times import SECOND, refuse_any, spoken, tick
-from coincide.messages import Refusal, counted
+from coincide.messages import Note, Refusal, Remedy, counted, mention
+from coincide.options.base import declared
 from coincide.options.behavior import BehaviorOptions, StudyOptions
 
 MOST_INTERVALS = 1_000_000  # in one observation
@@ -110,13 +111,16 @@ def prepare(data: Observations, method: Method, options: BehaviorOptions) -> Com
             "behavior that lasts). This is a table of intervals or trials."
         )
     unused = {
-        "--bin": width is not None and method.from_log != "interval",
-        "--window": window is not None and not (method.is_kappa or method.from_log == "event"),
-        "--duration": options.duration is not None and not data.is_log,
-        "--cut": options.cut and not data.is_log,
+        "bin": width is not None and method.from_log != "interval",
+        "window": window is not None and not (method.is_kappa or method.from_log == "event"),
+        "duration": options.duration is not None and not data.is_log,
+        "cut": options.cut and not data.is_log,
     }
-    notes += [f"{flag} plays no part in {method.name} for these data." for flag, idle in unused.items() if idle]
-    width, window = None if unused["--bin"] else width, None if unused["--window"] else window
+    labels = [declared(type(options))[name].label for name, idle in unused.items() if idle]
+    notes += [
+        Note(f"The setting '{label}' plays no part in {method.name} for these data.", "unused") for label in labels
+    ]
+    width, window = None if unused["bin"] else width, None if unused["window"] else window
     content: Log | Rows
     if data.is_log:
         content, entries = read_log(data, options, notes), None
@@ -126,18 +130,33 @@ def prepare(data: Observations, method: Method, options: BehaviorOptions) -> Com
         content, entries = read_table(data, method, notes)
     tolerance, rest = divmod(window or 0, width or SECOND) if method.is_kappa else (0, 0)
     if rest:
-        raise Refusal("The tolerance must be a whole number of units. Give a --window that is a multiple of --bin.")
+        nearest = [units * (width or SECOND) / SECOND for units in (tolerance, tolerance + 1)]
+        raise Refusal(
+            "The tolerance must be a whole number of units: "
+            + mention("window")
+            + " must be a multiple of "
+            + mention("bin")
+            + ".",
+            remedies=[Remedy(f"Allow {spoken(time)} on either side.", {"window": time}) for time in nearest],
+            kind="option",
+        )
     return Comparison(data, method, content, entries, width, window, tolerance, notes)
 
 
 def _check_intervals(data: Observations, log: Log, width: int | None, options: BehaviorOptions) -> None:
     if width is None:
         raise Refusal(
-            f"{options.method} compares intervals. Give their width with --bin, such as --bin 10 for 10 seconds."
+            f"{options.method} compares intervals. Give their width in seconds with " + mention("bin") + ".",
+            remedies=[Remedy("Use intervals of 10 seconds, the most usual width.", {"bin": 10})],
+            kind="option",
         )
-    remedy = "Give --duration, in seconds or m:ss, or a duration column. Empty intervals at the end count too."
+    remedy = (
+        "Give "
+        + mention("duration")
+        + ", in seconds or m:ss, or a duration column. Empty intervals at the end count too."
+    )
     if log.size and not log.length.any():
-        raise Refusal(f"Intervals cannot be counted without the length of the observation. {remedy}")
+        raise Refusal("Intervals cannot be counted without the length of the observation. " + remedy, kind="length")
     entry = data.column("first")[data.checked]
     why = "The length of these observations is not stated:"
     refuse_any(log.length == 0, why, lambda i: data.named.place(int(entry[i]), "no duration"), remedy)
@@ -149,5 +168,6 @@ def _check_intervals(data: Observations, log: Log, width: int | None, options: B
         if found > most:
             raise Refusal(
                 f"A width of {spoken(width / SECOND)} makes {found:,} intervals in {where}, and the limit is "
-                f"{most:,}. Give a wider --bin, in seconds."
+                f"{most:,}. Give a wider " + mention("bin") + ", in seconds.",
+                kind="limit",
             )

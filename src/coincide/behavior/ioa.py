@@ -19,7 +19,7 @@ from coincide.behavior.rows import Rows
 from coincide.behavior.times import SECOND
 from coincide.behavior.working import IOAWorking, Occurrence, occurrence, work_out
 from coincide.data.dataset import Source
-from coincide.messages import Refusal, Undefined, counted, listed, quoted
+from coincide.messages import Refusal, Remedy, Undefined, counted, listed, mention, quoted
 from coincide.options.behavior import COEFFICIENTS, IOAOptions
 from coincide.results import HIDDEN, LARGE, Outcome, Result, Results, plain
 
@@ -109,7 +109,13 @@ def compute_ioa(source: Source, options: IOAOptions, coefficient: Coefficient) -
     _check_one_observation(data)
     handed = options.method in COEFFICIENTS
     if handed and not data.is_log:
-        raise Refusal(f"This table is already in intervals. Give it to the command 'coincide {options.method}'.")
+        raise Refusal(
+            f"This table is already in intervals. Give it to the command 'coincide {options.method}'.",
+            remedies=[
+                Remedy("Take each row as a unit.", {"method": None, "bin": None, "duration": None}, options.method)
+            ],
+            kind="command",
+        )
     comparison = prepare(data, METHODS["interval-by-interval" if handed else str(options.method)], options)
     results = [_result(comparison, pair, options) for pair in range(data.cells.height)]
     if handed:
@@ -130,7 +136,9 @@ def _check_one_observation(data: Observations) -> None:
         ]
         raise Refusal(
             f"ioa compares two records of one observation, and these data hold {occasions.height:,}: "
-            f"{listed(names[:3])}{' and more' * (len(names) > 3)}. Summarize several with 'coincide study'."
+            f"{listed(names[:3])}{' and more' if len(names) > 3 else ''}. Summarize several with 'coincide study'.",
+            remedies=[Remedy("Give each session its own result, then their mean and range.", {}, "study")],
+            kind="command",
         )
     for cell in np.flatnonzero(~data.checked):
         observer, behavior = (named.name(column, data.column("first")[cell]) for column in ("observer", "behavior"))
@@ -140,10 +148,12 @@ def _check_one_observation(data: Observations) -> None:
             read = f" Read {counted(events, 'event')} ({', '.join(named.entries.formats)})."
             remedy = "Add the second observer's file. If they watched and saw nothing, add a row with only their name."
         elif data.checked.any():
-            read, remedy = f" The behavior is {quoted(behavior)}.", "Choose another with --behavior."
+            read, remedy = f" The behavior is {quoted(behavior)}.", "Choose another with " + mention("behavior") + "."
         else:
             remedy = "Give the second observer a column, or a file of their own."
-        raise Refusal(f"Two observers are needed, and there is only one: {quoted(observer)}.{read} {remedy}")
+        raise Refusal(
+            f"Two observers are needed, and there is only one: {quoted(observer)}.{read} " + remedy, kind="one-observer"
+        )
 
 
 def _result(comparison: Comparison, pair: int, options: IOAOptions) -> IOAResult:

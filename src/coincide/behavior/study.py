@@ -16,7 +16,7 @@ from coincide.behavior.plain import plain_table
 from coincide.behavior.reading import STUDY_COLUMNS, SetAside, read_entries
 from coincide.behavior.times import SECOND
 from coincide.data.dataset import Source
-from coincide.messages import Refusal, counted
+from coincide.messages import Refusal, Remedy, counted
 from coincide.options.behavior import StudyOptions
 from coincide.results import HIDDEN, LARGE, Outcome
 
@@ -97,7 +97,9 @@ def compute_study(source: Source, options: StudyOptions) -> Study:
     entries, method = data.named.entries, METHODS[str(options.method)]
     if len(data.named.names["observation"]) == 1:
         raise Refusal(
-            "A study needs a column called observation (or session). For one observation, use 'coincide ioa'."
+            "A study needs a column called observation (or session). For one observation, use 'coincide ioa'.",
+            remedies=[Remedy("Compare the two records as one session.", {"checklist": None, "minimum": None}, "ioa")],
+            kind="command",
         )
     if len(data.named.names["observer"]) == 1:
         raise Refusal(f"The table has no column called observer. {STUDY_COLUMNS}")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from coincide.messages import Refusal
+from coincide.messages import Refusal, mention
 from coincide.options import kinds
 from coincide.options.base import Options, option
 
@@ -83,7 +83,9 @@ class BehaviorOptions(Options):
         kinds.FLAG,
         "reading",
         "Cut to the same length",
-        "Leave out what was recorded after --duration, or else after the shorter of two records ended.",
+        "Leave out what was recorded after "
+        + mention("duration")
+        + ", or else after the shorter of two records ended.",
         default=False,
     )
     observers: Sequence[str] | None = option(
@@ -96,11 +98,16 @@ class BehaviorOptions(Options):
 
     def __post_init__(self) -> None:
         if self.method is None:
-            raise Refusal(f"Choose how agreement is counted, with --method: {', '.join(METHODS)}.")
+            raise Refusal(
+                "Choose how agreement is counted, with " + mention("method") + f": {', '.join(METHODS)}.", kind="option"
+            )
         if self.method in ("time-window", "time-unit-kappa") and self.window is None:
             raise Refusal(
-                f"{self.method} needs --window: the most seconds that two matching marks may lie apart, such as 2. "
-                "It has no default, because the result depends on it."
+                f"{self.method} needs "
+                + mention("window")
+                + ": the most seconds that two matching marks may lie apart, such as 2. "
+                "It has no default, because the result depends on it.",
+                kind="option",
             )
 
     def for_table(self) -> Self:
@@ -163,7 +170,10 @@ class StudyOptions(BehaviorOptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.minimum is not None and (self.minimum <= 1) != (self.method == "time-unit-kappa"):
-            raise Refusal("--minimum is a percentage such as 80; for time-unit-kappa it is a kappa such as 0.6.")
+            raise Refusal(
+                mention("minimum") + " is a percentage such as 80; for time-unit-kappa it is a kappa such as 0.6.",
+                kind="option",
+            )
 
     def for_table(self) -> Self:
         """A result's table has a row for every behavior that an observer watched for."""

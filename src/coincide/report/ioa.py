@@ -8,7 +8,7 @@ import polars as pl
 from coincide.behavior.ioa import IOAResult, IOAResults
 from coincide.behavior.methods import METHODS
 from coincide.behavior.times import spoken
-from coincide.messages import counted
+from coincide.messages import counted, mention
 from coincide.report import ioa_charts, wording
 from coincide.report.document import Block, Bullets, Cell, Document, Facts, Given, Headline, Paragraph, Table, shown
 from coincide.report.extent import Extent
@@ -36,7 +36,7 @@ def one_behavior(result: IOAResult, *, report: bool) -> Document:
 
 
 def several_behaviors(results: IOAResults, *, report: bool) -> Document:
-    """A table of all behaviors, then each one that was recorded. The terminal leaves the rows to `--full`."""
+    """A table of all behaviors, then each one that was recorded. The terminal leaves the rows to `full`."""
     each, first = results.each, results.each[0]
     voice, extent = Voice(first), Extent.of(results.options, report=report)
     shared = [note for note in first.notes if all(note in result.notes for result in each)]
@@ -48,7 +48,14 @@ def several_behaviors(results: IOAResults, *, report: bool) -> Document:
     if not (report or extent.full):
         detailed = [result for result in detailed if len(result.working.differences)]
         parts["Results"].append(
-            Paragraph("For the working row by row, add --full or choose one with --behavior.", "quiet")
+            Paragraph(
+                "For the working row by row, add "
+                + mention("full", True)
+                + " or choose one with "
+                + mention("behavior")
+                + ".",
+                "quiet",
+            )
         )
     for result in detailed[:MOST_BEHAVIORS]:
         parts[f"Behavior: {result.group}"] = [
@@ -58,7 +65,10 @@ def several_behaviors(results: IOAResults, *, report: bool) -> Document:
             *(_all_rows(result, extent) if report or extent.full else ()),
         ]
     if len(detailed) > MOST_BEHAVIORS:
-        shared.append(f"The working of the first {MOST_BEHAVIORS} behaviors is shown. Choose another with --behavior.")
+        more = "Choose another with " + mention("behavior") + "."
+        parts["Results"].append(
+            Paragraph(f"The working of the first {MOST_BEHAVIORS} behaviors is shown. " + more, "quiet")
+        )
     parts["Conventions"] = [Bullets(list(dict.fromkeys(rule for result in each for rule in result.conventions)))]
     parts["Notes"] = [Bullets(shared)] if shared else []
     limits = [voice.limits()] if report else []

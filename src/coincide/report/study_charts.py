@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from coincide.behavior.study import Study
+from coincide.messages import mention
 from coincide.report.charts import GRAY, WIDTH
 from coincide.report.document import Block, Chart, Paragraph
 from coincide.report.ioa_charts import DIFFERED, FIRST
@@ -30,8 +31,8 @@ def phases(study: Study) -> Iterator[Block]:
         )
         yield Chart("phases", caption, description, partial(_phases, study, part))
     if len(parts) > most:
-        more = "Choose a behavior with --behavior." if study.options.full else "Add --full for more."
-        yield Paragraph(f"Of {len(parts):,} charts, the first {most} are drawn. {more}", "quiet")
+        more = "choose a behavior with " + mention("behavior") if study.options.full else "add " + mention("full", True)
+        yield Paragraph(f"Of {len(parts):,} charts, the first {most} are drawn. For others, " + more + ".", "quiet")
 
 
 def observers(study: Study) -> Iterator[Block]:
