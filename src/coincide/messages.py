@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
 
 MOST_LISTED = 10
+RIVAL_READINGS = "readings"  # the kind of refusal whose remedies are all the readings that fit
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -82,8 +83,8 @@ class Place:
 class Remedy(Mapping[str, Any]):
     """A way on: a sentence, and the keywords that do what it says, so that `alpha(data, **remedy)` follows it.
 
-    Where it is raised it holds only the options to change, with None for one to drop. The table of commands tries it
-    and fills in the rest. `command` names another command, if the remedy needs one.
+    Where it is raised it holds only the options to change or add to, with None for one to drop. The table of
+    commands tries it and fills in the rest. `command` names another command, if the remedy needs one.
     """
 
     says: str

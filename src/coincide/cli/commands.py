@@ -8,10 +8,12 @@ from typing import Any
 
 import click
 
-from coincide.api import Command
-from coincide.cli.output import show
+from coincide.api import COMMANDS, Command
+from coincide.cli.output import show, show_refusal
 from coincide.data.dataset import Source, Upload
+from coincide.messages import Refusal, Remedy
 from coincide.options.base import Option, declared
+from coincide.options.kinds import Repeated
 
 _TOPICS = {
     "question": "The question",
@@ -70,11 +72,16 @@ def computing_command(entry: Command) -> click.Command:
         sources = [source_of(name) for name in files or [file]]
         source = None if entry.takes == "nothing" else sources if len(sources) > 1 else sources[0]
         values = {
-            name: ",".join(value) if isinstance(value, tuple) else value
+            name: Repeated(value) if isinstance(value, tuple) else value
             for name, value in given.items()
-            if value not in ((), False)
+            if value not in ((), False, None)
         }
-        show(entry.run(source, values), as_json=as_json)
+        try:
+            show(entry.run(source, values), as_json=as_json)
+        except Refusal as refusal:
+            commands = [_command_line(entry, [*files] or [file] * bool(file), remedy) for remedy in refusal.remedies]
+            show_refusal(refusal, commands, as_json=as_json)
+            sys.exit(2)
 
     arguments = {"file": [click.Argument(["file"])], "files": [click.Argument(["files"], nargs=-1, required=True)]}
     text, _, examples = entry.help.partition("Examples:\n")
@@ -88,6 +95,14 @@ def computing_command(entry: Command) -> click.Command:
     return command
 
 
+def _command_line(entry: Command, files: list[str], remedy: Remedy) -> list[str]:
+    """The arguments that follow a remedy."""
+    name = remedy.command or entry.name
+    known = declared(COMMANDS[name].options)
+    files = [f"./{file}" if file.startswith("-") and file != "-" else file for file in files]
+    return [name, *files, *(part for option, value in remedy.items() for part in known[option].arguments(value))]
+
+
 def _option(option: Option) -> click.Option:
     kind = option.kind
     if kind.shape == "flag":
@@ -96,5 +111,8 @@ def _option(option: Option) -> click.Option:
     default = "" if option.default in (None, ()) else f" Default: {option.default}."
     metavar = "NAME" if choices else kind.metavar
     return click.Option(
-        [option.flag], metavar=metavar, multiple=kind.shape == "list", help=option.help + choices + default
+        [option.flag],
+        metavar=metavar,
+        multiple=kind.repeats or kind.shape == "list",
+        help=option.help + choices + default,
     )

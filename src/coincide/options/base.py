@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from functools import cache
 from typing import Any, Literal, Self, TypeAlias, cast
 
-from coincide.messages import Refusal, quoted
+from coincide.messages import Mention, Refusal, as_flag, mention, quoted
 from coincide.options import kinds
 
 Topic: TypeAlias = Literal["question", "reading", "interval", "what-if", "output"]
@@ -26,15 +26,22 @@ class Option:
 
     @property
     def flag(self) -> str:
-        """The spelling on the command line and in messages."""
-        return "--" + self.name.replace("_", "-")
+        """The spelling on the command line."""
+        return as_flag(Mention(self.name))
 
     def read(self, value: object) -> Any:
         """The value in its stored form."""
         try:
             return self.kind.read(value)
         except ValueError as expected:
-            raise Refusal(f"{self.flag} must be {expected}, not {quoted(value)}.") from None
+            shown = ",".join(value) if isinstance(value, kinds.Repeated) else value
+            raise Refusal(mention(self.name) + f" must be {expected}, not {quoted(shown)}.", kind="option") from None
+
+    def arguments(self, value: object) -> list[str]:
+        """The value as it is typed on the command line."""
+        if self.kind.shape == "flag":
+            return [self.flag] if value else []
+        return [part for text in self.kind.write(self.read(value)) for part in (self.flag, text)]
 
 
 def option(kind: kinds.Kind, topic: Topic, label: str, help: str, *, default: Any = None) -> Any:
@@ -72,5 +79,5 @@ class Options:
         for name in given.keys() - known.keys():
             near = difflib.get_close_matches(name, known, 1)
             hint = f"Did you mean {near[0]}?" if near else f"Its options are {', '.join(known)}."
-            raise Refusal(f"This command does not take {quoted(name)}. {hint}")
+            raise Refusal(f"This command does not take {quoted(name)}. {hint}", kind="option")
         return cls(**{name: known[name].read(value) for name, value in given.items() if value is not None})

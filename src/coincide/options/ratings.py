@@ -42,10 +42,10 @@ class ReadingOptions(Options):
     )
     sheet: str | None = option(kinds.NAME, "reading", "Sheet", "The sheet of a workbook.")
     by: str | Iterable[object] | None = option(
-        kinds.COLUMN_OR_LABELS, "question", "One result per", "Give one result for each value of this column."
+        kinds.COLUMNS_OR_LABELS, "question", "One result per", "Give one result for each value of this column."
     )
     cluster: str | Iterable[object] | None = option(
-        kinds.COLUMN_OR_LABELS,
+        kinds.COLUMNS_OR_LABELS,
         "question",
         "Cluster column",
         "Units that share a value in this column, such as a client, are not independent.",
