@@ -64,7 +64,7 @@ def tolerant_kappa(a, b, tolerance):
     return None if None in both else mean(both)
 
 
-def agreement(method, a, b, length, width, window):
+def agreement(method, a, b, length, width, window, starts=False, scoring=None):
     """The result for two records, or None if it is undefined."""
     n, lasting = math.ceil(length / width), any(stop > start for start, stop in a + b)
     counts = [[sum(min(s // width, n - 1) == i for s, _ in r) for i in range(n)] for r in (a, b)]
@@ -72,6 +72,13 @@ def agreement(method, a, b, length, width, window):
         [sum(max(0, min(e, (i + 1) * width) - max(s, i * width)) for s, e in r) for i in range(n)] for r in (a, b)
     ]
     marks = [[x > 0 for x in side] for side in (seconds if lasting else counts)]
+    if scoring and a + b and not lasting:
+        return None
+    if scoring:
+        spans = [(i * width, min((i + 1) * width, length)) for i in range(n)]
+        whole = [[x == high - low for x, (low, high) in zip(side, spans, strict=True)] for side in seconds]
+        momentary = [[any(s < high <= e for s, e in r) for _, high in spans] for r in (a, b)]
+        marks = whole if scoring == "whole-interval" else momentary
     if method == "time-unit-kappa":
         return tolerant_kappa(*marks, int(window / width))
     if ("duration" in method or method == "overlap") and a + b and not lasting:
@@ -83,6 +90,8 @@ def agreement(method, a, b, length, width, window):
     def mean_ratio(ones, others):
         return mean(list(map(ratio, ones, others))) if len(ones) == len(others) else None
 
+    overlap = mean([t in ticks[0] and t in ticks[1] for t in ticks[0] | ticks[1]])
+    overlapping = all(s < f and t < e for (s, e), (t, f) in zip(a, b, strict=False))
     share = {
         "total-count": ratio(len(a), len(b)),
         "mean-count": mean_ratio(*counts),
@@ -91,10 +100,10 @@ def agreement(method, a, b, length, width, window):
         "scored-interval": mean([x and y for x, y in both if x or y]),
         "unscored-interval": mean([x == y for x, y in both if not (x and y)]),
         "total-duration": ratio(*map(sum, lengths)),
-        "mean-duration": mean_ratio(*lengths),
+        "mean-duration": mean_ratio(*lengths) if overlapping else None,
         "mean-irt": mean_ratio(*gaps),
         "duration-per-interval": mean_ratio(*seconds),
-        "overlap": mean([t in ticks[0] and t in ticks[1] for t in ticks[0] | ticks[1]]),
-        "time-window": Fraction(pairs, len(a + b) - pairs) if a + b else None,
+        "overlap": overlap,
+        "time-window": overlap if lasting and not starts else Fraction(pairs, len(a + b) - pairs) if a + b else None,
     }[method]
     return None if share is None else 100 * share

@@ -11,7 +11,7 @@ from behavior.by_hand import upload
 
 import coincide
 from coincide.data.dataset import Upload
-from coincide.options.behavior import METHODS
+from coincide.options.ioa_methods import METHODS
 
 HEAD = "client,behavior,phase,condition,session,date,observer,"
 TABLES = [

@@ -4,6 +4,7 @@ import json
 import pickle
 import random
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import polars as pl
@@ -12,7 +13,7 @@ from behavior.by_hand import LOG_METHODS, TENTH, agreement, draw_record, most_pa
 
 import coincide
 from coincide.behavior import compare, methods
-from coincide.options.behavior import METHODS
+from coincide.options.ioa_methods import METHODS
 
 COUNTS = [[2, 2], [0, 0], [3, 2], [1, 0], [0, 0], [4, 5], [0, 1], [1, 3]]
 HITS = upload("observer,behavior,time A,hit,3 A,hit,9.5 A,hit,21 A,hit,34 B,hit,4 B,hit,10 B,hit,25 B,hit,33 B,hit,47")
@@ -41,21 +42,33 @@ def test_every_method_that_can_be_asked_for_exists():
     assert tuple(methods.METHODS) == METHODS
 
 
-@pytest.mark.parametrize("method", LOG_METHODS)
-def test_logs_match_exact_fractions(method, monkeypatch):
+@pytest.mark.parametrize(
+    ("method", "more"),
+    [
+        *((method, {}) for method in LOG_METHODS),
+        ("time-window", {"starts": True}),
+        *product(
+            ("interval-by-interval", "time-unit-kappa"), ({"scoring": "whole-interval"}, {"scoring": "momentary"})
+        ),
+    ],
+)
+def test_logs_match_exact_fractions(method, more, monkeypatch):
     monkeypatch.setattr(compare, "BATCH", 100)
     table, records = random_study(method, 60)
     width, window = 4 * TENTH, 8 * TENTH
-    options = {"method": method, "bin": "0.4", "window": "0.8"}
+    options = {"method": method, "bin": "0.4", "window": "0.8"} | more
     found = coincide.study(table, **options).observations
     assert found.height == len(records)
     for behavior, number, estimate in found.select("behavior", "observation", "estimate").rows():
-        assert estimate == near(agreement(method, *records[behavior, number], width, window)), (behavior, number)
+        assert estimate == near(agreement(method, *records[behavior, number], width, window, **more)), (
+            behavior,
+            number,
+        )
     for number in ("1", "2", "3"):
         results = coincide.ioa(table.filter(observation=int(number)), **options)
         json.dumps(results.to_dict(), allow_nan=False)
         for result in results:
-            assert result.estimate == near(agreement(method, *records[result.group, number], width, window))
+            assert result.estimate == near(agreement(method, *records[result.group, number], width, window, **more))
 
 
 def test_a_long_chain_of_close_events_gets_the_most_pairs():

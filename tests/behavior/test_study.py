@@ -37,7 +37,7 @@ def reversal():
 
 def test_unweighted_means_with_undefined_results_and_unchecked_phases():
     study = coincide.study(reversal().reverse(), method="scored-interval")
-    assert [tuple(group.values())[2:] for group in study.to_dict()["groups"]] == [
+    assert [tuple(group.values())[2:9] for group in study.to_dict()["groups"]] == [
         ("A1", 4, 3, 1, 75, 50, 100),
         ("B1", 4, 1, 0, 0, 0, 0),
         ("A2", 1, 0, 0, None, None, None),

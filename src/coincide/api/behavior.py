@@ -28,9 +28,9 @@ def ioa(source: Source, options: IOAOptions) -> "IOAResult | IOAResults":
     """
     from coincide.behavior.ioa import compute_ioa
 
-    def coefficient(marks: Ints) -> Result[Any]:
-        given = {"categories": (0, 1), "layout": "units", "ci": "none", "full": options.full}
-        return cast(Result[Any], COMMANDS[str(options.method)].run(marks, given))
+    def coefficient(codes: Ints, size: int) -> Result[Any]:
+        given = {"categories": tuple(range(size)), "layout": "units", "ci": "none", "full": options.full}
+        return cast(Result[Any], COMMANDS[str(options.method)].run(codes, given))
 
     return compute_ioa(source, options, coefficient)
 
@@ -45,6 +45,7 @@ def study(source: Source, options: StudyOptions) -> "Study":
 
     Examples:
         coincide study study.csv --method mean-count --bin 10 --checklist
+        coincide study study.csv --method total-count --method tantrum=total-duration
         coincide study sessions/ --method time-window --window 2 --report agreement.html
     """
     from coincide.behavior.study import compute_study

@@ -1,9 +1,18 @@
-"""Checks that the user may select. Each reports met or not met, and none is a verdict on the data."""
+"""Checks that the user may select. Each is met, not met or cannot be judged, and none is a verdict on the data."""
 
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from statistics import fmean, median
+from typing import NamedTuple
 
-import polars as pl
+import numpy as np
 
+from coincide.arrays import run_starts
+from coincide.behavior.roster import UNSTATED
+from coincide.behavior.session_results import SessionResults
 from coincide.options.behavior import StudyOptions
 
 LEAST_SHARE = 20  # percent of a condition's observations
@@ -11,49 +20,104 @@ LEAST_SHARE = 20  # percent of a condition's observations
 
 @dataclass(frozen=True)
 class Check:
-    """One requirement for one client's behavior. `detail` names the phases or conditions that decide it."""
+    """One requirement for one client's behavior. `met` is None if the data cannot tell.
+
+    `detail` names the phases or conditions that decide it.
+    """
 
     client: str | None
     behavior: str | None
     requirement: str
-    met: bool
+    met: bool | None
     detail: str
 
 
-def checklist(results: pl.DataFrame, options: StudyOptions) -> list[Check]:
+class _Session(NamedTuple):
+    phase: str | None
+    condition: str | None
+    checked: bool
+    estimate: float
+
+
+class _Part(NamedTuple):
+    """A phase or condition, or the sessions that state none. `met` is None where there is no figure."""
+
+    name: str | None
+    met: bool | None
+    figure: str
+
+
+def checklist(results: SessionResults, options: StudyOptions) -> list[Check]:
+    """A behavior that was never recorded is not checked, unless the client has no other."""
+    if not options.checklist and options.minimum is None:
+        return []
+    roster, series = results.roster, results.roster.series
+    phases, conditions = (
+        [None if name == UNSTATED else name for name in column.texts()] for column in (roster.phase, roster.condition)
+    )
+    sessions = list(map(_Session, phases, conditions, roster.checked.tolist(), results.estimate.tolist()))
+    cells = np.argsort(series, kind="stable")
+    passed_over = results.never & np.isin(roster.client.codes, roster.client.codes[~results.never])
+    return [
+        Check(roster.client.at(own[0]), roster.behavior.at(own[0]), requirement, *_judged(parts, noun))
+        for own in np.split(cells, run_starts(series[cells])[1:])
+        if not passed_over[own[0]]
+        for requirement, noun, parts in _requirements([sessions[i] for i in own], options)
+    ]
+
+
+def _requirements(sessions: Sequence[_Session], options: StudyOptions) -> Iterator[tuple[str, str, list[_Part]]]:
     """A phase with no condition is a condition of its own, which can only make the check stricter."""
-    checked, mean = pl.count("second"), pl.mean("estimate")
-    share = pl.format("{} of {}", checked, pl.len())
-    rules = []
+    phases = _grouped(sessions, _stretches([each.phase for each in sessions]))
     if options.checklist:
-        rules.append(("A second observer in every phase", "phase", checked > 0, share))
-        requirement = f"A second observer in at least {LEAST_SHARE}% of each condition"
-        rules.append((requirement, "condition", 100 * checked >= LEAST_SHARE * pl.len(), share))
+        yield "A second observer in every phase", "phase", [_coverage(name, own, 0) for name, own in phases]
+        conditions = _grouped(sessions, [each.condition or each.phase for each in sessions])
+        parts = [_coverage(name, own, LEAST_SHARE) for name, own in conditions]
+        yield f"A second observer in at least {LEAST_SHARE}% of each condition", "condition", parts
     if options.minimum is not None:
-        reached = (mean >= options.minimum - 1e-9).fill_null(False)
-        value = mean.round(4).cast(pl.String).fill_null("no result")
-        rules.append((f"A mean of at least {options.minimum:g} in every phase", "phase", reached, value))
-    results = results.with_columns(condition=pl.coalesce("condition", "phase"))
-    results = results.with_columns(phase=_stretches(results))
-    found = [_apply(results, *rule) for rule in rules]
-    return [check for series in zip(*found, strict=True) for check in series]
+        parts = [_level(name, own, options.minimum) for name, own in phases]
+        yield f"A mean of at least {options.minimum:g} in every phase", "phase", parts
 
 
-def _stretches(results: pl.DataFrame) -> pl.Series:
+def _grouped(sessions: Sequence[_Session], names: Sequence[str | None]) -> list[tuple[str | None, list[_Session]]]:
+    groups: dict[str | None, list[_Session]] = {}
+    for name, session in zip(names, sessions, strict=True):
+        groups.setdefault(name, []).append(session)
+    return list(groups.items())
+
+
+def _stretches(phases: Sequence[str | None]) -> Sequence[str | None]:
     """A name that returns, as in a reversal, is a new phase each time. Conditions that alternate by session are not."""
-    series, run = ("client", "behavior"), pl.col("run")
-    results = results.with_columns(run=pl.col("phase").rle_id().over(series))
-    results = results.with_columns(
-        lasts=(run.rle().struct.field("len").median() >= 2).over(series) & (run.n_unique().over(*series, "phase") > 1)
-    )
-    numbered = pl.format("{} ({})", "phase", run.rank("dense").over(*series, "phase"))
-    return results.select(pl.when("lasts").then(numbered).otherwise("phase")).to_series()
+    runs = [(name, len(list(run))) for name, run in groupby(phases)]
+    if median(length for _, length in runs) < 2:
+        return phases
+    times, seen = Counter(name for name, _ in runs), Counter[str | None]()
+    numbered: list[str | None] = []
+    for name, length in runs:
+        seen[name] += 1
+        numbered += [f"{name} ({seen[name]})" if name and times[name] > 1 else name] * length
+    return numbered
 
 
-def _apply(results: pl.DataFrame, requirement: str, column: str, met: pl.Expr, figure: pl.Expr) -> list[Check]:
-    parts = results.group_by("client", "behavior", column, maintain_order=True).agg(met=met, figure=figure)
-    detail = pl.concat_str(column, "figure", separator=": ", ignore_nulls=True)
-    series = parts.group_by("client", "behavior", maintain_order=True).agg(
-        pl.all("met"), detail=detail.filter(~pl.col("met") | pl.all("met")).str.join("; ")
-    )
-    return [Check(client, behavior, requirement, met, detail) for client, behavior, met, detail in series.iter_rows()]
+def _coverage(name: str | None, sessions: Sequence[_Session], share: int) -> _Part:
+    checked = sum(each.checked for each in sessions)
+    return _Part(name, checked > 0 and 100 * checked >= share * len(sessions), f"{checked} of {len(sessions)}")
+
+
+def _level(name: str | None, sessions: Sequence[_Session], minimum: float) -> _Part:
+    estimates = [each.estimate for each in sessions if not math.isnan(each.estimate)]
+    if not estimates:
+        return _Part(name, None, "no result")
+    return _Part(name, fmean(estimates) >= minimum - 1e-9, str(round(fmean(estimates), 4)))
+
+
+def _judged(parts: Sequence[_Part], noun: str) -> tuple[bool | None, str]:
+    """Sessions that state no phase may hide one that falls short, so they can never show that a requirement is met.
+
+    Where no session states one, what fails over all must fail in some phase.
+    """
+    failed = [part for part in parts if part.met is False and (part.name or len(parts) == 1)]
+    unknown = [part for part in parts if part.met is None or not part.name]
+    deciding = [part for part in parts if not (part.met and part.name)] or parts
+    detail = "; ".join(f"{part.name or f'no {noun} stated'}: {part.figure}" for part in deciding)
+    return False if failed else None if unknown else True, detail

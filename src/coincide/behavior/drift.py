@@ -1,18 +1,23 @@
 """Each observer's agreement over time, and who may be due for a review. The rule is our own; see docs/studies.md."""
 
 from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
-import polars as pl
 
-from coincide.behavior.methods import Method
+from coincide.arrays import Flags, Floats, Ints
+from coincide.behavior.roster import Roster, in_order
+from coincide.behavior.session_results import SessionResults
 from coincide.behavior.sources import natural
+from coincide.results import plain
 from coincide.stats.special import t_quantile
 
 LEAST_CHECKS = 5
 LEAST_FALL = 10  # percentage points, or hundredths of kappa
 FALSE_ALARMS = 0.05  # the most that the chance of pointing out anyone in a steady team should be
 BORROWED = 4  # degrees of freedom that the team's scatter lends to each observer's own
+
+Finding: TypeAlias = Literal["review", "possible fall", "no clear fall", "not tested"]
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,7 @@ class Trend:
 
     `missed` is what only the partner recorded and `extra` what only this observer did, as percentages of all that
     either recorded. `shared_with` names those who took part in every one of a pointed-out observer's checks.
+    A possible fall is large enough for a review, but could be chance.
     """
 
     observer: str
@@ -32,89 +38,158 @@ class Trend:
     extra: float | None
     review: bool
     shared_with: list[str]
+    finding: Finding
 
 
-def trends(results: pl.DataFrame, checks: pl.DataFrame, method: Method) -> tuple[list[Trend], list[str]]:
-    """Every observer who has a result, those to review first, and notes."""
-    if checks.is_empty():
-        return [], []
-    lines = _lines(checks)
-    review = _to_review(checks, LEAST_FALL / 100 if method.is_kappa else LEAST_FALL)
-    amounts = pl.concat(
-        results.drop_nulls("estimate").select("either", observer=own, missed=f"only_{other}", extra=f"only_{own}")
-        for own, other in (("first", "second"), ("second", "first"))
+class Checks(NamedTuple):
+    """An item per observer and checked session, with the mean over its behaviors, which are not independent.
+
+    `observer` is a code of the roster. `time` counts days if `dated`, and otherwise the client's sessions.
+    """
+
+    observer: Ints
+    session: Ints
+    time: Ints
+    estimate: Floats
+    dated: bool
+
+    def where(self, kept: Flags) -> "Checks":
+        """Only these checks."""
+        return Checks(self.observer[kept], self.session[kept], self.time[kept], self.estimate[kept], self.dated)
+
+
+class _Lines(NamedTuple):
+    """Least squares for each observer. `t` is the slope over its standard error, with `df` degrees of freedom."""
+
+    n_checks: Ints
+    mean: Floats
+    start: Floats
+    end: Floats
+    t: Floats
+    df: Floats
+    testable: Flags
+
+
+def _informative(results: SessionResults) -> Ints:
+    """Two observers who both recorded nothing agree for free, and many such results would hide a fall in the rest."""
+    return np.flatnonzero(~np.isnan(results.estimate) & ~results.unrecorded)
+
+
+def checks_over_time(results: SessionResults) -> Checks:
+    """By date if every check has one."""
+    roster, cells = results.roster, _informative(results)
+    dated = not np.isnat(roster.date[cells]).any()
+    if dated:
+        time = roster.date[cells].astype(np.int64)
+    else:
+        (client, first), place = in_order(roster.client.codes), in_order(roster.session)[0]
+        time = (place - place[first][client] + 1)[cells]
+    observer = np.concatenate([roster.first.codes[cells], roster.second.codes[cells]])
+    session, time, estimate = np.tile(roster.session[cells], 2), np.tile(time, 2), np.tile(results.estimate[cells], 2)
+    check, first = in_order(observer, session)
+    return Checks(
+        observer[first], session[first], time[first], np.bincount(check, estimate) / np.bincount(check), dated
     )
-    shares = amounts.group_by("observer").agg((pl.sum("missed", "extra") * 100 / pl.sum("either")).fill_nan(None))
-    ends = pl.col("start", "end").clip(-1 if method.is_kappa else 0, 1 if method.is_kappa else 100)
-    table = lines.join(shares, on="observer").select(
-        "observer",
-        "n_checks",
-        "mean",
-        pl.when("testable").then(ends),
-        pl.when(method.counts_misses).then(pl.col("missed", "extra")),
-    )
+
+
+def trends(results: SessionResults, checks: Checks) -> tuple[list[Trend], list[str]]:
+    """Every observer who has a check, those to review first, and notes."""
+    names, is_kappa = results.roster.first.names, results.countings[0].method.is_kappa
+    least_fall, bounds = (LEAST_FALL / 100, (-1, 1)) if is_kappa else (LEAST_FALL, (0, 100))
+    lines = _lines(checks, len(names))
+    review, rest = _to_review(checks, lines, least_fall)
+    start, end = (np.where(lines.testable, np.clip(each, *bounds), np.nan) for each in (lines.start, lines.end))
+    missed, extra = _missed_and_extra(results, len(names))
+
+    def finding(k: int) -> Finding:
+        if k in review:
+            return "review"
+        if not rest.testable[k]:
+            return "not tested"
+        return "possible fall" if rest.start[k] - rest.end[k] >= least_fall else "no clear fall"
+
     found = [
-        Trend(**row, review=row["observer"] in review, shared_with=review.get(row["observer"], []))
-        for row in table.to_dicts()
+        Trend(
+            observer=names[k],
+            n_checks=int(lines.n_checks[k]),
+            mean=float(lines.mean[k]),
+            start=plain(start[k]),
+            end=plain(end[k]),
+            missed=plain(missed[k]),
+            extra=plain(extra[k]),
+            review=k in review,
+            shared_with=sorted(names[partner] for partner in review.get(k, ())),
+            finding=finding(k),
+        )
+        for k in np.flatnonzero(lines.n_checks).tolist()
     ]
     notes = []
-    if checks["time"].dtype != pl.Date and lines["testable"].any():
-        notes.append("Not every observation has a date, so trends follow the order of each client's observations.")
+    if not checks.dated and lines.testable.any():
+        notes.append("Not every session has a date, so trends follow the order of each client's sessions.")
     return sorted(found, key=lambda trend: (not trend.review, natural(trend.observer))), notes
 
 
-def checks_over_time(results: pl.DataFrame) -> pl.DataFrame:
-    """A row per observer and checked observation, with the mean over its behaviors, which are not independent.
-
-    `time` is the date if every check has one, and otherwise the place in the client's series.
-    """
-    session = pl.struct("client", "phase", "observation")
-    results = results.with_row_index("check").with_columns(pl.min("check").over(session))
-    results = results.with_columns(place=pl.col("check").rank("dense").over("client")).drop_nulls("estimate")
-    time = "place" if results["date"].has_nulls() else "date"
-    both = pl.concat(results.select("check", "estimate", time=time, observer=side) for side in ("first", "second"))
-    return both.group_by("observer", "check", maintain_order=True).agg(pl.first("time"), pl.mean("estimate"))
+def untested(roster: Roster, found: list[Trend]) -> list[str]:
+    """Everyone who observed and was not tested for a fall, also those who never had a second observer."""
+    tested = {trend.observer for trend in found if trend.finding != "not tested"}
+    return sorted({*roster.first.distinct(), *roster.second.distinct()} - tested, key=natural)
 
 
-def _lines(checks: pl.DataFrame) -> pl.DataFrame:
-    """Least squares for each observer. `t` is the slope over its standard error, with `df` degrees of freedom."""
-    x, y = (pl.col(name) - pl.mean(name) for name in ("time", "estimate"))
-    slope = (x * y).sum() / (x * x).sum()
-    checks = checks.with_columns(pl.col("time").to_physical().cast(pl.Float64))
-    lines = checks.group_by("observer", maintain_order=True).agg(
-        n_checks=pl.len(),
-        mean=pl.mean("estimate"),
-        start=pl.mean("estimate") + slope * x.min(),
-        end=pl.mean("estimate") + slope * x.max(),
-        slope=slope,
-        spread=(x * x).sum(),
-        residual=((y - slope * x) ** 2).sum(),
-        testable=(pl.len() >= LEAST_CHECKS) & (pl.n_unique("time") > 2),
+def _missed_and_extra(results: SessionResults, size: int) -> tuple[Floats, Floats]:
+    """Counts and seconds do not add up, so each method gives its own share, weighted by its number of results."""
+    roster, cells = results.roster, _informative(results)
+    cells = cells[results.either[cells] > 0]
+    observer = np.concatenate([roster.first.codes[cells], roster.second.codes[cells]])
+    part = in_order(observer, np.tile(results.which[cells], 2))[0]
+    weight = (np.bincount(part) / np.bincount(part, np.tile(results.either[cells], 2)))[part]
+    number, only = np.bincount(observer, minlength=size), (results.only_first[cells], results.only_second[cells])
+    missed, extra = (
+        100 * np.bincount(observer, weight * np.concatenate(amounts), size) / np.where(number, number, np.nan)
+        for amounts in (only[::-1], only)
     )
-    own, residual, testable = pl.col("n_checks").cast(pl.Float64) - 2, pl.col("residual"), pl.col("testable")
-    team = residual.filter(testable).sum() / own.filter(testable).sum()
-    borrowed = pl.min_horizontal(BORROWED, (own.filter(testable).sum() / 2 - own).clip(0))  # each check counts twice
-    variance = (residual + borrowed * team) / (own + borrowed)
-    return lines.with_columns(df=own + borrowed, t=pl.col("slope") / (variance / pl.col("spread")).sqrt())
+    return missed, extra
 
 
-def _to_review(checks: pl.DataFrame, least_fall: float) -> dict[str, list[str]]:
-    """The clearest fall first. Its checks are then set aside, so that it does not also count against partners."""
-    review: dict[str, list[str]] = {}
-    tested = _lines(checks).filter("testable").height
-    while tested:
-        lines = _lines(checks).filter("testable", pl.col("start") - pl.col("end") >= least_fall)
-        clarity = lines["t"].to_numpy() / t_quantile(FALSE_ALARMS / tested, lines["df"].to_numpy())
-        if not (clarity >= 1).any():
+@np.errstate(divide="ignore", invalid="ignore")  # for those who are not testable, and for a perfect line
+def _lines(checks: Checks, size: int) -> _Lines:
+    who = checks.observer
+
+    def total(values: Floats | Ints) -> Floats:
+        return np.bincount(who, values, size).astype(np.float64)
+
+    number = np.bincount(who, minlength=size)
+    mean = total(checks.estimate) / number
+    x, y = checks.time - (total(checks.time) / number)[who], checks.estimate - mean[who]
+    spread = total(x * x)
+    slope = total(x * y) / spread
+    earliest, latest = np.zeros((2, size))
+    np.minimum.at(earliest, who, x)
+    np.maximum.at(latest, who, x)
+    times = np.bincount(who[in_order(who, checks.time - checks.time.min(initial=0))[1]], minlength=size)
+    testable = (number >= LEAST_CHECKS) & (times > 2)
+    own, residual = number - 2.0, total((y - slope[who] * x) ** 2)
+    team = residual[testable].sum() / own[testable].sum()
+    borrowed = np.clip(own[testable].sum() / 2 - own, 0, BORROWED)  # each check counts twice
+    t = slope / np.sqrt((residual + borrowed * team) / (own + borrowed) / spread)
+    return _Lines(number, mean, mean + slope * earliest, mean + slope * latest, t, own + borrowed, testable)
+
+
+def _to_review(checks: Checks, lines: _Lines, least_fall: float) -> tuple[dict[int, list[int]], _Lines]:
+    """The clearest fall first. Its checks are then set aside, so that it does not also count against partners.
+
+    Each observer comes with their constant partners. The lines are those through the checks that remain.
+    """
+    review: dict[int, list[int]] = {}
+    tested, size = int(lines.testable.sum()), len(lines.testable)
+    while len(falling := np.flatnonzero(lines.testable & (lines.start - lines.end >= least_fall))):
+        clarity = lines.t[falling] / t_quantile(FALSE_ALARMS / tested, lines.df[falling])
+        if clarity.max() < 1:
             break
-        observer = lines["observer"][int(np.argmax(clarity))]
-        theirs = checks.filter(observer=observer)["check"]
-        involved = pl.col("check").is_in(theirs.implode())
-        partners = (
-            checks.filter(pl.col("observer") != observer).group_by("observer").agg(n=involved.sum(), all=pl.len())
-        )
-        constant = partners.filter(n=len(theirs))
-        review[observer] = sorted(constant["observer"])
-        review |= {twin: [observer] for twin in constant.filter(all=len(theirs))["observer"]}
-        checks = checks.filter(~involved)
-    return review
+        observer = int(falling[np.argmax(clarity)])
+        involved = np.isin(checks.session, checks.session[checks.observer == observer])
+        shared = np.bincount(checks.observer[involved], minlength=size)
+        review[observer] = [k for k in np.flatnonzero(shared == shared[observer]).tolist() if k != observer]
+        review |= {twin: [observer] for twin in review[observer] if lines.n_checks[twin] == shared[twin]}
+        checks = checks.where(~involved)
+        lines = _lines(checks, size)
+    return review, lines

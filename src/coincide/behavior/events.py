@@ -6,8 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coincide.arrays import Flags, Ints
+from coincide.arrays import Flags, Ints, run_starts
 from coincide.behavior.rows import Rows, bounds
+from coincide.behavior.times import SECOND, spoken
+from coincide.messages import Note, Remedy
+
+# The methods that need no pairing in order, each with what it does.
+_FOR_EPISODES = {"overlap": "Compare the two records second by second.", "total-duration": "Compare the total times."}
+_FOR_GAPS = {"time-window": "Match the responses that lie close in time.", "total-count": "Compare the total counts."}
 
 
 class Events(NamedTuple):
@@ -49,6 +55,26 @@ class Log:
             np.maximum.at(ends, side.pair, side.stop)
         return np.concatenate([[0], np.cumsum(ends + 1)])
 
+    @cached_property
+    def n_events(self) -> Ints:
+        """Per comparison, both observers' events together."""
+        return np.asarray(np.diff(bounds(self.first.pair, self.size) + bounds(self.second.pair, self.size)))
+
+    @property
+    def instant(self) -> Flags:
+        """The comparisons that have events, of a behavior that does not last."""
+        return np.asarray(~self.lasting & (self.n_events > 0))
+
+    def take(self, pairs: Ints) -> "Log":
+        """These comparisons, which are given in rising order."""
+        if len(pairs) == self.size:
+            return self
+        place = np.full(self.size, -1)
+        place[pairs] = np.arange(len(pairs))
+        renumbered = (side._replace(pair=place[side.pair]) for side in self.sides)
+        first, second = (side.where(side.pair >= 0) for side in renumbered)
+        return Log(first, second, self.length[pairs], self.lasting[pairs])
+
     def part(self, low: int, high: int) -> "Log":
         """The comparisons from `low` up to `high`."""
         cut = [side.where(slice(*np.searchsorted(side.pair, [low, high]))) for side in self.sides]
@@ -62,7 +88,7 @@ class Log:
 
 def counts(log: Log, width: int) -> Rows:
     """Events per interval. An episode is one event, at its start."""
-    number, grid = log.n_intervals(width), _intervals(log, width)
+    number, grid = log.n_intervals(width), intervals(log, width)
     offset = np.cumsum(number) - number
     first, second = (
         np.bincount(offset[pair] + np.minimum(start // width, number[pair] - 1), minlength=len(grid.pair))
@@ -73,7 +99,7 @@ def counts(log: Log, width: int) -> Rows:
 
 def seconds(log: Log, width: int) -> Rows:
     """The time that episodes spend in each interval."""
-    return _time_within(log, _intervals(log, width))
+    return _time_within(log, intervals(log, width))
 
 
 def marks(log: Log, width: int) -> Rows:
@@ -84,6 +110,31 @@ def marks(log: Log, width: int) -> Rows:
         first, second = np.where(lasting, timed.first, rows.first), np.where(lasting, timed.second, rows.second)
         rows = replace(rows, first=first, second=second)
     return rows.marks()
+
+
+def filled(log: Log, width: int) -> Rows:
+    """Whole-interval recording: whether the behavior lasted throughout each interval."""
+    rows = seconds(log, width)
+    start, stop = spans(rows)
+    length = stop - start
+    return replace(rows, first=rows.first == length, second=rows.second == length).marks()
+
+
+def sampled(log: Log, width: int) -> Rows:
+    """Momentary time sampling: whether the behavior was in progress in each interval's last instant."""
+    rows = intervals(log, width)
+    first, second = (in_progress(log, side, rows.pair, spans(rows)[1] - 1) >= 0 for side in log.sides)
+    return replace(rows, first=first, second=second).marks()
+
+
+SCORINGS = {"whole-interval": filled, "momentary": sampled}
+
+
+def in_progress(log: Log, side: Events, pair: Ints, times: Ints) -> Ints:
+    """For a time in each of some comparisons, the episode of this side that covers it, or −1."""
+    origin, moments = log.origin[side.pair], log.origin[pair] + times
+    latest = np.searchsorted(origin + side.start, moments, "right") - 1
+    return np.where(np.append(origin + side.stop, 0)[latest] > moments, latest, -1)
 
 
 def total_counts(log: Log) -> Rows:
@@ -99,8 +150,15 @@ def total_seconds(log: Log) -> Rows:
 
 
 def episodes(log: Log) -> Rows:
-    """The lengths of episodes, paired by order of starting."""
-    return _in_order(log.size, log.first, log.second, "episodes", "overlap or total-duration")
+    """The lengths of episodes, paired by order of starting. Two that never overlap are not the same episode."""
+    a, b, undefined = _in_order(log.size, log.first, log.second, "episodes", _FOR_EPISODES)
+    shared = np.minimum(a.stop, b.stop) - np.maximum(a.start, b.start)
+    apart = np.flatnonzero((shared < 0) | ((shared == 0) & (a.stop > a.start) & (b.stop > b.start)))
+    for i in apart[run_starts(a.pair[apart])]:
+        one, other = (f"{spoken(side.start[i] / SECOND)} to {spoken(side.stop[i] / SECOND)}" for side in (a, b))
+        why = f"paired in order, the episodes from {one} and from {other} never overlap, so they are not the same one"
+        undefined[int(a.pair[i])] = _unpaired(why, _FOR_EPISODES)
+    return _lengths(log.size, a, b, undefined)
 
 
 def gaps(log: Log) -> Rows:
@@ -108,7 +166,7 @@ def gaps(log: Log) -> Rows:
     first, second = (
         Events(pair[1:], stop[:-1], start[1:]).where(pair[1:] == pair[:-1]) for pair, start, stop in log.sides
     )
-    return _in_order(log.size, first, second, "gaps between responses", "time-window or total-count")
+    return _lengths(log.size, *_in_order(log.size, first, second, "gaps between responses", _FOR_GAPS))
 
 
 def stretches(log: Log) -> Rows:
@@ -159,16 +217,23 @@ def _partners(log: Log, window: int) -> Ints:
     return np.where(candidate < high, candidate, -1)
 
 
-def _intervals(log: Log, width: int) -> Rows:
+def intervals(log: Log, width: int) -> Rows:
+    """A row per interval, with no values yet."""
     number = log.n_intervals(width)
     pair = np.repeat(np.arange(log.size), number)
     start = (np.arange(len(pair)) - (np.cumsum(number) - number)[pair]) * width
     return Rows(log.size, pair, np.empty(0), np.empty(0), start, np.minimum(start + width, log.length[pair]))
 
 
+def spans(rows: Rows) -> tuple[Ints, Ints]:
+    """Where the rows of a log start and stop."""
+    assert rows.start is not None
+    assert rows.stop is not None
+    return rows.start, rows.stop
+
+
 def _time_within(log: Log, grid: Rows) -> Rows:
-    assert grid.start is not None
-    edges = np.append(log.origin[grid.pair] + grid.start, log.origin[-1])
+    edges = np.append(log.origin[grid.pair] + spans(grid)[0], log.origin[-1])
     first, second = (np.diff(_time_before(log, side, edges)) for side in log.sides)
     return replace(grid, first=first, second=second)
 
@@ -182,13 +247,24 @@ def _time_before(log: Log, side: Events, moments: Ints) -> Ints:
     return np.asarray(whole[begun] - still_to_run)
 
 
-def _in_order(size: int, first: Events, second: Events, noun: str, alternatives: str) -> Rows:
+def _in_order(
+    size: int, first: Events, second: Events, noun: str, instead: dict[str, str]
+) -> tuple[Events, Events, dict[int, str]]:
+    """Both sides without the comparisons in which their numbers differ, and the reason for each of those."""
     ones, others = np.bincount(first.pair, minlength=size), np.bincount(second.pair, minlength=size)
-    undefined = {
-        int(k): f"the observers recorded different numbers of {noun} ({ones[k]:,} and {others[k]:,}), "
-        f"so they cannot be paired in order. Use {alternatives}"
-        for k in np.flatnonzero(ones != others)
+    why = "the observers recorded different numbers of {} ({:,} and {:,}), so they cannot be paired in order"
+    undefined: dict[int, str] = {
+        int(k): _unpaired(why.format(noun, ones[k], others[k]), instead) for k in np.flatnonzero(ones != others)
     }
     a, b = (side.where((ones == others)[side.pair]) for side in (first, second))
+    return a, b, undefined
+
+
+def _unpaired(why: str, instead: dict[str, str]) -> Note:
+    remedies = [Remedy(says, {"method": method}) for method, says in instead.items()]
+    return Note(f"{why}. Use {' or '.join(instead)}", "unpaired-episodes", remedies=remedies)
+
+
+def _lengths(size: int, a: Events, b: Events, undefined: dict[int, str]) -> Rows:
     start, stop = np.minimum(a.start, b.start), np.maximum(a.stop, b.stop)
     return Rows(size, a.pair, a.stop - a.start, b.stop - b.start, start, stop, undefined=undefined)

@@ -1,7 +1,7 @@
 """The methods. Each names the rows that it compares, the credit that a row earns and the weight that it carries."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from coincide.arrays import Floats
 from coincide.behavior import kappa
 from coincide.behavior.rows import Rows
+from coincide.messages import Refusal, mention
+from coincide.options.ioa_methods import BLOCK_BY_BLOCK
 
 Rule: TypeAlias = Callable[[NDArray[Any], NDArray[Any]], NDArray[Any]]
 Amount: TypeAlias = Literal["count", "mark", "label", "time"]
@@ -34,6 +36,7 @@ class Method:
     """`from_log` says what a row is when the data are a log, and `row` when they are a table; None refuses them.
 
     `rule` is the definition as a report states it. `empty` says why there is no result when no row has weight.
+    `variant` says how a log is taken where there is a choice, and `exclusive` that its states become one code.
     """
 
     name: str
@@ -45,6 +48,24 @@ class Method:
     credit: Rule = np.equal
     weight: Rule = _each
     empty: str = ""
+    variant: str = ""
+    exclusive: bool = False
+
+    @property
+    def label(self) -> str:
+        """The title with the variant, which tells it from other methods in one table."""
+        details = ", ".join(filter(None, ["states" if self.exclusive else "", self.variant]))
+        return f"{self.title} ({details})" if details else self.title
+
+    @property
+    def marks_intervals(self) -> bool:
+        """Whether a log's intervals are only marked or not, so that there is a choice of scoring."""
+        return self.from_log == "interval" and self.amount in ("mark", "label")
+
+    @property
+    def zeros_agree(self) -> bool:
+        """Whether two amounts of 0 count as full agreement."""
+        return self.amount in ("count", "time") and self.from_log not in ("stretch", "event")
 
     @property
     def is_kappa(self) -> bool:
@@ -54,7 +75,7 @@ class Method:
     @property
     def counts_misses(self) -> bool:
         """Whether an amount above the other observer's means that more of the behavior was recorded."""
-        return self.name not in ("trial-by-trial", "mean-latency", "mean-irt", "time-unit-kappa")
+        return self.amount != "label" and self.name not in ("mean-latency", "mean-irt")
 
 
 _RATIO = "the smaller {0} divided by the larger"
@@ -129,6 +150,30 @@ _ALL = [
 ]
 METHODS = {method.name: method for method in _ALL}
 OCCURRENCE = [method for method in _ALL if method.amount == "mark"]
+
+
+def applied(name: str, *, lasting: bool, starts: bool, scoring: str | None) -> Method:
+    """The method that a name stands for. Two names mean another calculation for behavior that is `lasting`."""
+    if name == BLOCK_BY_BLOCK:
+        return METHODS["duration-per-interval" if lasting else "mean-count"]
+    method = METHODS[name]
+    if name == "time-window" and lasting:
+        seconds = replace(METHODS["overlap"], name=name, title=method.title, variant="seconds")
+        return replace(method, variant="starts") if starts else seconds
+    if method.marks_intervals and scoring in ("whole-interval", "momentary"):
+        return replace(method, variant=scoring)
+    return method
+
+
+def over_states(methods: Sequence[Method]) -> Method:
+    """The one method of the behaviors that exclude one another, made to compare their codes."""
+    if len(methods) > 1 or methods[0].variant == "whole-interval":
+        raise Refusal(
+            "A unit gets the state at its middle or, with " + mention("scoring", "momentary") + " for every state, "
+            "at its end. No other scoring applies to states.",
+            kind="option",
+        )
+    return replace(methods[0], amount="label", exclusive=True)
 
 
 class Scores(NamedTuple):

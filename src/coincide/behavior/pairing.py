@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from coincide.behavior.importers.grid import word
 from coincide.behavior.importers.recording import Recording
+from coincide.behavior.roster import UNSTATED
 from coincide.messages import Refusal, listed
 
 CONTEXT = ("client", "phase", "condition", "observation", "date")
-UNSTATED = "(not stated)"
 _ROLE = re.compile(r"(?<![a-z])(?:(prim(?:ary)?)|reli?(?:ability)?|secondary)(?![a-z])", re.IGNORECASE)
 _SESSION = re.compile(r"(session|observation|obs)[-_ #]*\d+", re.IGNORECASE)
 _NOT_CLIENTS = ("raw data", "export")

@@ -1,33 +1,33 @@
 """Agreement over many observations: a result for each, then their unweighted mean and range."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import polars as pl
 
+from coincide.arrays import run_starts
 from coincide.behavior.checklist import Check, checklist
-from coincide.behavior.compare import Comparison, prepare
-from coincide.behavior.drift import Trend, checks_over_time, trends
-from coincide.behavior.methods import METHODS, score
-from coincide.behavior.naming import code_entries
-from coincide.behavior.observations import Observations, arrange
-from coincide.behavior.plain import plain_table
-from coincide.behavior.reading import STUDY_COLUMNS, SetAside, read_entries
-from coincide.behavior.times import SECOND
+from coincide.behavior.compare import prepare
+from coincide.behavior.drift import Checks, Trend, checks_over_time, trends, untested
+from coincide.behavior.frames import as_dicts, as_frame
+from coincide.behavior.observed import Observed, SetAside, observe
+from coincide.behavior.roster import NameColumn, in_order
+from coincide.behavior.session_results import SessionResults, score_sessions
 from coincide.data.dataset import Source
-from coincide.messages import Refusal, Remedy, counted
+from coincide.messages import counted
 from coincide.options.behavior import StudyOptions
-from coincide.results import HIDDEN, LARGE, Outcome
+from coincide.results import HIDDEN, LARGE, Outcome, plain
 
-GROUP = ("client", "behavior", "phase")
-AMOUNTS = ("only_first", "only_second", "either")
+if TYPE_CHECKING:
+    import polars as pl
 
 
 @dataclass(frozen=True)
 class Group:
     """One client, behavior and phase. `n_checked` observations had a second observer; `n_undefined` of those have
-    no result, and are left out of `mean`, `min` and `max`."""
+    no result, and are left out of `mean`, `min` and `max`. `coefficient` is the method in words."""
 
     client: str | None
     behavior: str | None
@@ -38,6 +38,8 @@ class Group:
     mean: float | None
     min: float | None
     max: float | None
+    method: str
+    coefficient: str
 
     @property
     def coverage(self) -> float:
@@ -45,16 +47,24 @@ class Group:
         return 100 * self.n_checked / self.n_observations
 
 
+@dataclass(frozen=True)
+class NeverRecorded:
+    """A client's behavior that no observer recorded in any session."""
+
+    client: str | None
+    behavior: str | None
+
+
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Study(Outcome):
-    """`observations` has a row per observation and behavior, in order, with both observers and their `estimate`.
+    """`never_recorded` behaviors have groups with no mean, and no part in the trends of `observers`.
 
-    `checks` has a row per observer and checked observation: the points that the `observers` trends go through.
-    `unpaired` lists the files with no second observer, and `skipped` those that were not used at all.
+    `untested` names the observers who have too few checks for a trend, or none. `unpaired` lists the files with no
+    second observer, and `skipped` those that were not used at all.
     """
 
     command: str = "study"
-    method: str
+    method: str | Mapping[str, str]
     coefficient: str
     percentage: bool
     bin: float | None
@@ -62,144 +72,125 @@ class Study(Outcome):
     n_observations: int
     n_checked: int
     groups: list[Group]
+    never_recorded: list[NeverRecorded]
     checklist: list[Check]
     observers: list[Trend]
+    untested: list[str]
     conventions: list[str]
     notes: list[str]
     n_files: int
     formats: list[str]
     unpaired: list[str]
     skipped: list[SetAside]
-    observations: pl.DataFrame = field(metadata=HIDDEN)
-    checks: pl.DataFrame = field(metadata=HIDDEN)
-    arranged: Observations = field(metadata=HIDDEN)
+    results: SessionResults = field(metadata=HIDDEN)
+    checks: Checks = field(metadata=HIDDEN)
+    observed: Observed = field(metadata=HIDDEN)
     options: StudyOptions = field(metadata=HIDDEN)
 
-    def table(self) -> pl.DataFrame:
-        """The data that were used, as one plain table. With `options`, `study` reads it back to the same numbers."""
-        return plain_table(self.arranged, self.options.pseudonymize)
+    @cached_property
+    def observations(self) -> "pl.DataFrame":
+        """A Polars frame with a row per observation and behavior, in order: both observers and their `estimate`."""
+        return as_frame(self.results.columns())
 
-    def to_frame(self) -> pl.DataFrame:
+    def table(self) -> "pl.DataFrame":
+        """The data that were used, as one plain table. With `options`, `study` reads it back to the same numbers."""
+        return self.observed.table()
+
+    def to_frame(self) -> "pl.DataFrame":
         """A Polars frame with a row per client, behavior and phase."""
-        return _summary(self.observations)
+        kinds = dict.fromkeys(("n_observations", "n_checked", "n_undefined"), int)
+        figures = dict.fromkeys(("mean", "min", "max"), float)
+        rows = [vars(group) for group in self.groups]
+        return as_frame(
+            {name: np.array([row[name] for row in rows], (kinds | figures).get(name, object)) for name in rows[0]}
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The same as the command's JSON. `left_out` names the long parts that `full=True` would add."""
-        shown = self.options.full or self.observations.height <= LARGE
-        rows = self.observations.with_columns(pl.col("date").cast(pl.String)).to_dicts() if shown else None
+        shown = self.options.full or len(self.results.roster) <= LARGE
+        rows = as_dicts(self.results.columns()) if shown else None
         document: dict[str, Any] = super().to_dict()
         return document | {"observations": rows, "left_out": [] if shown else ["observations"]}
 
 
 def compute_study(source: Source, options: StudyOptions) -> Study:
     """Intervals are never pooled across observations, and no observation or phase is dropped."""
-    data = arrange(code_entries(read_entries(source, options), options.pseudonymize), options)
-    entries, method = data.named.entries, METHODS[str(options.method)]
-    if len(data.named.names["observation"]) == 1:
-        raise Refusal(
-            "A study needs a column called observation (or session). For one observation, use 'coincide ioa'.",
-            remedies=[Remedy("Compare the two records as one session.", {"checklist": None, "minimum": None}, "ioa")],
-            kind="command",
-        )
-    if len(data.named.names["observer"]) == 1:
-        raise Refusal(f"The table has no column called observer. {STUDY_COLUMNS}")
-    comparison = prepare(data, method, options)
-    results = _results(comparison)
-    checks = checks_over_time(results)
-    observers, on_time = trends(results, checks, method)
+    data = observe(source, options)
+    prepared = prepare(data, options)
+    results, roster = score_sessions(prepared), prepared.roster
+    countings, checks = results.countings, checks_over_time(results)
+    observers, on_time = trends(results, checks)
+    methods = {each.method.name: each.method.title for each in countings}
+    rules = dict.fromkeys(rule for each in countings for rule in each.conventions())
+    never = roster[results.never]
     return Study(
-        method=method.name,
-        coefficient=method.title,
-        percentage=not method.is_kappa,
-        bin=comparison.width and comparison.width / SECOND,
-        window=None if comparison.window is None else comparison.window / SECOND,
-        n_observations=results["order"].n_unique(),
-        n_checked=results.drop_nulls("second")["order"].n_unique(),
-        groups=[Group(*row) for row in _summary(results).iter_rows()],
+        method=next(iter(methods)) if len(methods) == 1 else plain(options.method),
+        coefficient=next(iter(methods.values())) if len(methods) == 1 else "Interobserver",
+        percentage=not countings[0].method.is_kappa,
+        bin=next((each.bin_seconds for each in countings if each.width), None),
+        window=next((each.window_seconds for each in countings if each.window is not None), None),
+        n_observations=len(run_starts(roster.session)),
+        n_checked=len(run_starts(roster.session[roster.checked])),
+        groups=_groups(results),
+        never_recorded=[NeverRecorded(never.client.at(i), never.behavior.at(i)) for i in in_order(never.series)[1]],
         checklist=checklist(results, options),
         observers=observers,
-        conventions=[*comparison.conventions(), "Each observation has its own result, and equal weight in the mean."],
-        notes=[*comparison.notes, *_notes(results, method.counts_misses), *on_time],
-        n_files=len(entries.files),
-        formats=entries.formats,
-        unpaired=_unpaired(data),
-        skipped=entries.skipped,
-        observations=results.drop("order", *AMOUNTS),
+        untested=untested(roster, observers),
+        conventions=[*rules, "Each session has its own result, and equal weight in the mean."],
+        notes=[*prepared.notes, *_notes(results), *on_time],
+        n_files=len(data.files),
+        formats=data.formats,
+        unpaired=data.unpaired,
+        skipped=data.skipped,
+        results=results,
         checks=checks,
-        arranged=data,
+        observed=data,
         options=options.for_table(),
     )
 
 
-def _results(comparison: Comparison) -> pl.DataFrame:
-    """A row per cell. `only_first` is the amount that the first observer has beyond the second's, of `either`."""
-    data, method = comparison.data, comparison.method
-    cells, done = np.flatnonzero(data.checked), 0
-    numbers = np.full((1 + len(AMOUNTS), data.cells.height), np.nan)
-    reasons: list[str | None] = [None] * data.cells.height
-    for rows in comparison.batches():
-        own, done = cells[done : done + rows.size], done + rows.size
-        estimate, either = score(method, rows, comparison.tolerance).estimate, np.maximum(rows.first, rows.second)
-        numbers[:, own] = estimate, *map(rows.total, (either - rows.second, either - rows.first, either))
-        for pair in np.flatnonzero(np.isnan(estimate)).tolist():
-            reasons[own[pair]] = rows.undefined.get(pair, method.empty)
-    texts = data.named.texts
-    return pl.DataFrame(
-        [
-            *(texts(column, data.column(column)) for column in (*GROUP, "condition")),
-            data.cells["label"].alias("observation"),
-            data.cells["date"],
-            *(texts("observer", data.of_side(side, "observer")).alias(side) for side in ("first", "second")),
-            *(pl.Series(*each, nan_to_null=True) for each in zip(("estimate", *AMOUNTS), numbers, strict=True)),
-            pl.Series("undefined", reasons, pl.String),
-            data.cells["order"],
-        ]
-    )
-
-
-def _summary(results: pl.DataFrame) -> pl.DataFrame:
+def _groups(results: SessionResults) -> list[Group]:
     """By client, then behavior, then phase in the order in which the phases began."""
-    estimate, row = pl.col("estimate"), pl.col("index")
-    return (
-        results.with_row_index()
-        .sort(row.min().over("client"), row.min().over("client", "behavior"), "index")
-        .group_by(GROUP, maintain_order=True)
-        .agg(
-            n_observations=pl.len(),
-            n_checked=pl.count("second"),
-            n_undefined=pl.count("undefined"),
-            mean=estimate.mean(),
-            min=estimate.min(),
-            max=estimate.max(),
+    roster, series = results.roster, results.roster.series
+    group, first = in_order(series, roster.phase.codes)
+    defined = ~np.isnan(results.estimate)
+    n_all, n_checked, n_defined = (np.bincount(group, each).astype(int) for each in (None, roster.checked, defined))
+    mean = np.bincount(group, np.nan_to_num(results.estimate)) / np.where(n_defined, n_defined, np.nan)
+    low, high = np.full((2, len(first)), np.nan)
+    np.fmin.at(low, group, results.estimate)
+    np.fmax.at(high, group, results.estimate)
+    methods = [each.method for each in results.countings]
+    columns = {name: getattr(roster, name)[first].texts() for name in ("client", "behavior", "phase")} | {
+        "n_observations": n_all,
+        "n_checked": n_checked,
+        "n_undefined": n_checked - n_defined,
+        "mean": np.clip(mean, low, high),
+        "min": low,
+        "max": high,
+        "method": NameColumn(results.which[first], [method.name for method in methods]).texts(),
+        "coefficient": NameColumn(results.which[first], [method.label for method in methods]).texts(),
+    }
+    return [Group(**row) for row in as_dicts(columns, np.argsort(series[first], kind="stable"))]
+
+
+def _notes(results: SessionResults) -> Iterator[str]:
+    roster = results.roster
+    if not roster.checked.any():
+        yield "No observation has a second observer. Two records pair if client, phase and observation match."
+    if undefined := int(((results.undefined.codes >= 0) & ~results.never).sum()):
+        yield f"{counted(undefined, 'undefined result')}: counted as checked, and left out of means and ranges."
+    if empty := int((results.unrecorded & (results.estimate == 100)).sum()):
+        yield (
+            f"{counted(empty, 'result')} of 100% where neither observer recorded the behavior in that session: "
+            "counted in the means, and left out of the observers' trends."
         )
-    )
-
-
-def _notes(results: pl.DataFrame, by_amount: bool) -> list[str]:
-    notes = []
-    if not results["second"].count():
-        notes.append("No observation has a second observer. Two records pair if client, phase and observation match.")
-    if undefined := results["undefined"].count():
-        notes.append(f"{counted(undefined, 'undefined result')}: counted as checked, and left out of means and ranges.")
-    if by_amount and (empty := results.filter(pl.col("estimate") == 100, either=0).height):
-        notes.append(f"{counted(empty, 'result')} of 100% where neither observer recorded the behavior.")
-    one_sided = pl.max_horizontal("only_first", "only_second") == pl.col("either")
-    if by_amount and (lone := results.filter(one_sided, pl.col("either") > 0).height):
-        notes.append(f"{counted(lone, 'result')} where only one observer recorded the behavior. Did both watch for it?")
-    runs = results.group_by("client", "behavior").agg(more=pl.col("phase").rle_id().max() >= pl.n_unique("phase"))
-    if runs["more"].any():
-        notes.append(
+    one_sided = (np.maximum(results.only_first, results.only_second) == results.either) & (results.either > 0)
+    if lone := int(one_sided.sum()):
+        yield f"{counted(lone, 'result')} where only one observer recorded the behavior. Did both watch for it?"
+    series = roster.series
+    group = in_order(series, roster.phase.codes)[0]
+    if len(run_starts(group[np.argsort(series, kind="stable")])) > group.max() + 1:
+        yield (
             "A phase's name returns after another phase, and all observations with that name are summarized together. "
             "In a reversal design, name the phases apart ('baseline 1', 'baseline 2') and add a condition column."
         )
-    return notes
-
-
-def _unpaired(data: Observations) -> list[str]:
-    files, file = data.named.entries.files, data.named.entries.rows["file"].to_numpy()
-    if len(files) == 1:
-        return []
-    paired = np.isin(data.occasion, data.column("occasion")[data.checked])
-    used = np.isin(data.occasion, data.column("occasion"))
-    alone = (np.bincount(file, paired) == 0) & (np.bincount(file, used) > 0)
-    return [files[i] for i in np.flatnonzero(alone)]

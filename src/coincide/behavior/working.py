@@ -2,15 +2,22 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import polars as pl
+from numpy.typing import NDArray
 
+from coincide.arrays import Ints
 from coincide.behavior import kappa
+from coincide.behavior.frames import ColumnArrays, as_frame
 from coincide.behavior.methods import OCCURRENCE, Method, Scores, ratio, score
+from coincide.behavior.roster import NameColumn
 from coincide.behavior.rows import Rows
 from coincide.behavior.times import SECOND
 from coincide.results import HIDDEN, plain
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 @dataclass(frozen=True)
@@ -29,8 +36,8 @@ class Occurrence:
 class IOAWorking:
     """A percentage is 100 × `agreed` / `possible`. Time-unit kappa is the mean of its two `directions`.
 
-    `rows` has a row per `unit`: its name, its `start` and `stop` in a log, the `first` and `second` observer's
-    values, and its `agreement` from 0 to 1, which is null where the method sets the row aside.
+    `columns` have a row per `unit`: its name, its `start` and `stop` in a log, the `first` and `second` observer's
+    values, and its `agreement` from 0 to 1, which is NaN where the method sets the row aside.
     """
 
     unit: str
@@ -39,12 +46,22 @@ class IOAWorking:
     totals: list[float] | None
     n_both_zero: int | None
     directions: list[float | None] | None
-    rows: pl.DataFrame = field(metadata=HIDDEN, repr=False)
+    columns: ColumnArrays = field(metadata=HIDDEN, repr=False)
 
     @cached_property
-    def differences(self) -> pl.DataFrame:
-        """The rows in which the observers differed."""
-        return self.rows.filter(pl.col("agreement") < 1)
+    def differing(self) -> Ints:
+        """The places of the rows in which the observers differed."""
+        return np.flatnonzero(self.columns["agreement"] < 1)
+
+    @cached_property
+    def rows(self) -> "pl.DataFrame":
+        """Every row, as a Polars frame."""
+        return as_frame(self.columns)
+
+    @cached_property
+    def differences(self) -> "pl.DataFrame":
+        """The rows in which the observers differed, as a Polars frame."""
+        return self.rows[self.differing]
 
 
 def occurrence(rows: Rows) -> Occurrence:
@@ -53,7 +70,7 @@ def occurrence(rows: Rows) -> Occurrence:
     return Occurrence(both, neither, one, *(plain(score(method, rows).estimate[0]) for method in OCCURRENCE))
 
 
-def work_out(method: Method, rows: Rows, scores: Scores, names: pl.Series | None, tolerance: int) -> IOAWorking:
+def work_out(method: Method, rows: Rows, scores: Scores, names: NameColumn | None, tolerance: int) -> IOAWorking:
     """The working of a single comparison. `names` are a table's own names for its rows."""
     scale = SECOND if method.amount == "time" else 1
     amounts = method.amount != "label"
@@ -65,26 +82,28 @@ def work_out(method: Method, rows: Rows, scores: Scores, names: pl.Series | None
         totals=[int(side.sum()) / scale for side in (rows.first, rows.second)] if amounts else None,
         n_both_zero=int(((rows.first == 0) & (rows.second == 0)).sum()) if amounts else None,
         directions=[plain(each[0]) for each in kappa.directions(rows, tolerance)] if method.is_kappa else None,
-        rows=_table(method, rows, names, tolerance),
+        columns=_columns(method, rows, names, tolerance),
     )
 
 
-def _table(method: Method, rows: Rows, names: pl.Series | None, tolerance: int) -> pl.DataFrame:
+def _columns(method: Method, rows: Rows, names: NameColumn | None, tolerance: int) -> ColumnArrays:
     a, b = rows.first, rows.second
     if method.is_kappa:
         agreement = np.mean(kappa.agreeing(rows, tolerance), axis=0)
     else:
         credit = ratio(a, b) if method.from_log == "total" else method.credit(a, b)
         agreement = np.where(method.weight(a, b) > 0, credit, np.nan)
-    columns = {"unit": pl.Series(np.arange(1, len(a) + 1)).cast(pl.String) if names is None else names}
+    columns: dict[str, NDArray[Any]] = {
+        "unit": np.arange(1, len(a) + 1).astype(str) if names is None else names.texts()
+    }
     if rows.start is not None and rows.stop is not None:
         start, stop = rows.start / SECOND, rows.stop / SECOND
-        columns |= {"start": pl.Series(np.minimum(start, stop)), "stop": pl.Series(np.maximum(start, stop))}
+        columns |= {"start": np.minimum(start, stop), "stop": np.maximum(start, stop)}
         if method.from_log == "event":  # each observer's time, in place of a mark
             a, b = np.where(a > 0, start, np.nan), np.where(b > 0, stop, np.nan)
     for name, values in (("first", a), ("second", b)):
         if rows.labels:
-            columns[name] = pl.Series(rows.labels).gather(values)
+            columns[name] = NameColumn(values, rows.labels).texts()
         else:
-            columns[name] = pl.Series(values / SECOND if method.amount == "time" else values, nan_to_null=True)
-    return pl.DataFrame(columns | {"agreement": pl.Series(agreement, nan_to_null=True)})
+            columns[name] = values / SECOND if method.amount == "time" else values
+    return columns | {"agreement": agreement}

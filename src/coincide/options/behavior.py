@@ -1,23 +1,18 @@
 """Options of `ioa` and `study`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from coincide.messages import Refusal, mention
+from coincide.messages import Refusal, Remedy, mention
 from coincide.options import kinds
 from coincide.options.base import Options, option
+from coincide.options.ioa_methods import COEFFICIENTS, METHODS, OTHERS, SCORING, SCORINGS, UNCLEAR, method_kind
 
-METHODS = (
-    *("total-count", "mean-count", "exact-count"),
-    *("interval-by-interval", "scored-interval", "unscored-interval", "trial-by-trial"),
-    *("total-duration", "mean-duration", "mean-latency", "mean-irt", "duration-per-interval", "overlap"),
-    *("time-window", "time-unit-kappa"),
-)
-COEFFICIENTS = ("ac1", "cohen", "alpha")  # that a binned log can be handed to
 MOST_SECONDS = 10_000_000
 
+_HOW = "How agreement is counted, for all behaviors or, as in tantrum=total-duration, for one. No default"
 _TIME = re.compile(r"(?:(?:(\d+):(?=[0-5]?\d:))?(\d+):(?=[0-5]\d(?!\d)))?(\d+[.,]?\d*|[.,]\d+) ?(?:s|secs?|seconds?)?")
 
 
@@ -42,24 +37,19 @@ def _time(least: float) -> kinds.Kind:
     return kinds.Kind("text", read, "TIME")
 
 
-def _method(*choices: str) -> kinds.Kind:
-    kind = kinds.choice(*choices)
-
-    def read(value: object) -> object:
-        word = re.sub(r"[\s_]+", "-", str(value).strip().lower())
-        if word == "total":
-            raise ValueError("total-count, total-duration or interval-by-interval (each is called total somewhere)")
-        return kind.read(word)
-
-    return replace(kind, read=read, metavar="METHOD")
+def _replaced(given: str | Mapping[str, str] | None, old: str, new: str) -> str | list[str]:
+    """An option by behavior, in a form that every interface takes, with one word replaced."""
+    if not isinstance(given, Mapping) or list(given) == [OTHERS]:
+        return new
+    return [f"{name}={new if word == old else word}".removeprefix(f"{OTHERS}=") for name, word in given.items()]
 
 
 @dataclass(frozen=True, kw_only=True)
 class BehaviorOptions(Options):
     """What `ioa` and `study` share. Times are stored as seconds."""
 
-    method: str | None = option(
-        _method(*METHODS), "question", "Method", f"How agreement is counted. No default: {', '.join(METHODS)}."
+    method: str | Mapping[str, str] | None = option(
+        method_kind(*METHODS), "question", "Method", f"{_HOW}: {', '.join(METHODS)}."
     )
     bin: float | str | None = option(
         _time(0.001), "question", "Interval width", "The width of an interval, in seconds or m:ss. No default."
@@ -79,6 +69,26 @@ class BehaviorOptions(Options):
     behavior: str | None = option(
         kinds.NAME, "question", "Behavior", "The one behavior to compare. Otherwise each gets its own result."
     )
+    starts: bool = option(
+        kinds.FLAG,
+        "question",
+        "Compare only the starts",
+        "time-window: match the starts of behavior that lasts. Otherwise it is compared second by second.",
+        default=False,
+    )
+    scoring: str | Mapping[str, str] | None = option(
+        SCORING,
+        "question",
+        "Scoring of intervals",
+        "When a log's interval is marked: if the behavior occurs at all (partial-interval, the usual way), lasts "
+        "throughout (whole-interval) or is in progress as it ends (momentary). It may differ by behavior.",
+    )
+    states: Sequence[str] | None = option(
+        kinds.NAMES,
+        "question",
+        "Exclusive states",
+        "Behaviors of a log that exclude one another, or the word all. They get one kappa together.",
+    )
     cut: bool = option(
         kinds.FLAG,
         "reading",
@@ -96,19 +106,68 @@ class BehaviorOptions(Options):
         kinds.whole(0, 13), "output", "Decimals", "Decimals in a percentage; a coefficient gets two more.", default=1
     )
 
+    @property
+    def methods(self) -> set[str]:
+        """Every method that is named."""
+        return set(self.method.values()) if isinstance(self.method, Mapping) else {str(self.method)}
+
     def __post_init__(self) -> None:
         if self.method is None:
+            choices = ", ".join(METHODS)
+            raise Refusal("Choose how agreement is counted, with " + mention("method") + f": {choices}.", kind="option")
+        for word in sorted(self.methods.intersection(UNCLEAR)):
+            raise self._unclear(word)
+        chance_corrected = self.methods & {"time-unit-kappa", *COEFFICIENTS}
+        if chance_corrected and (
+            len(self.methods) > 1 or (chance_corrected & set(COEFFICIENTS) and not isinstance(self.method, str))
+        ):
             raise Refusal(
-                "Choose how agreement is counted, with " + mention("method") + f": {', '.join(METHODS)}.", kind="option"
-            )
-        if self.method in ("time-window", "time-unit-kappa") and self.window is None:
-            raise Refusal(
-                f"{self.method} needs "
-                + mention("window")
-                + ": the most seconds that two matching marks may lie apart, such as 2. "
-                "It has no default, because the result depends on it.",
+                f"{min(chance_corrected)} gives a coefficient, which cannot be summarized with other methods. "
+                "Give it for all behaviors, or choose one with " + mention("behavior") + ".",
                 kind="option",
             )
+        if self.states and not chance_corrected:
+            kappa = {"method": "time-unit-kappa", "bin": self.bin or 1, "window": 0}
+            raise Refusal(
+                mention("states") + " gives one kappa over the states, and the method is a percentage.",
+                remedies=[Remedy("Use Cohen's kappa over units of time, with no tolerance.", kappa)],
+                kind="option",
+            )
+        if self.states and self.behavior is not None:
+            raise Refusal("Give either " + mention("states") + " or " + mention("behavior") + ".", kind="option")
+        if self.window is None and (needing := self.methods & {"time-window", "time-unit-kappa"}):
+            raise Refusal(
+                f"{min(needing)} needs " + mention("window") + ": the most seconds that two matching marks may lie "
+                "apart, such as 2. It has no default, because the result depends on it.",
+                kind="option",
+            )
+
+    def _unclear(self, word: str) -> Refusal:
+        """The question to ask when a word was given that names no one method."""
+        if word == "total":
+            why = "total-count, total-duration or interval-by-interval: each is called total somewhere."
+            meanings = {
+                "total-count": "Divide the smaller total count by the larger.",
+                "total-duration": "Divide the smaller total time by the larger.",
+                "interval-by-interval": "Count the intervals that both or neither marked.",
+            }
+        else:
+            why = f"{word} says how intervals are recorded (" + mention("scoring") + "), not how they are compared."
+            meanings = {
+                "interval-by-interval": "Count the intervals that both or neither marked.",
+                "scored-interval": "Count only the intervals that at least one observer marked.",
+            }
+            if word == "partial-interval":
+                meanings["mean-count"] = "Give partial credit: the smaller count over the larger, in each interval."
+        remedies = []
+        for method, says in meanings.items():
+            changes = {"method": _replaced(self.method, word, method)}
+            if word in ("whole-interval", "momentary"):
+                named = self.method if isinstance(self.method, Mapping) else {OTHERS: word}
+                scoring = {name: each if each in SCORINGS else SCORINGS[0] for name, each in named.items()}
+                changes["scoring"] = _replaced(scoring, word, word)
+            remedies.append(Remedy(says, changes))
+        return Refusal("Say which method is meant. " + why, remedies=remedies, kind="option")
 
     def for_table(self) -> Self:
         """The options that read a result's `table()`, which holds only what was picked from the source.
@@ -123,12 +182,11 @@ class BehaviorOptions(Options):
 class IOAOptions(BehaviorOptions):
     """One observation."""
 
-    method: str | None = option(
-        _method(*METHODS, *COEFFICIENTS),
+    method: str | Mapping[str, str] | None = option(
+        method_kind(*METHODS, *COEFFICIENTS),
         "question",
         "Method",
-        f"How agreement is counted. No default: {', '.join(METHODS)}; "
-        f"or, for the intervals of a log, {', '.join(COEFFICIENTS)}.",
+        f"{_HOW}: {', '.join(METHODS)}; or, for the intervals of a log, {', '.join(COEFFICIENTS)}.",
     )
     id: str | None = option(
         kinds.COLUMN, "reading", "Identifier column", "A table's column that names the intervals or trials."
@@ -147,7 +205,7 @@ class StudyOptions(BehaviorOptions):
         kinds.FLAG,
         "question",
         "Single-case checklist",
-        "Check for a second observer in every phase, and in 20% of the observations of each condition.",
+        "Check how often there was a second observer: in every phase, and in 20% of each condition's sessions.",
         default=False,
     )
     minimum: float | None = option(
@@ -169,7 +227,7 @@ class StudyOptions(BehaviorOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.minimum is not None and (self.minimum <= 1) != (self.method == "time-unit-kappa"):
+        if self.minimum is not None and (self.minimum <= 1) != ("time-unit-kappa" in self.methods):
             raise Refusal(
                 mention("minimum") + " is a percentage such as 80; for time-unit-kappa it is a kappa such as 0.6.",
                 kind="option",

@@ -53,7 +53,7 @@ def _behavior(outcome: Any) -> tuple[Table, list[str]]:
     frame: pl.DataFrame = outcome.table()
     rows = pl.DataFrame([as_text(column) for column in frame]).rows()
     first: Any = outcome[0] if isinstance(outcome, Results) else outcome
-    notes = [*first.arranged.named.notes, *(f"Not used: {each.file} ({each.reason})." for each in first.skipped)]
+    notes = [*first.observed.reading_notes, *(f"Not used: {each.file} ({each.reason})." for each in first.skipped)]
     notes += [f"No second observer's file goes with {file}." for file in getattr(first, "unpaired", ())]
     return Table(layout="behavior", header=frame.columns, rows=list(map(list, rows))), notes
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from coincide.data.names import label_text
 from coincide.messages import quoted
+from coincide.options.ioa_methods import OTHERS
 from coincide.record.disguise import Names
 from coincide.record.fields import BEHAVIOR, CATEGORICAL, FIELDS, Field, plan_options
 from coincide.record.history import History
@@ -39,7 +40,9 @@ def value(table: str, name: str, given: Any, names: Names) -> str:
         given = [names.name("observer", each) for each in given]
     elif (table, name) == ("analysis", "what_if_shift"):
         given = [f"{names.name('observer', each)}: {_text(amount)}" for each, amount in given.items()]
-    names_nobody = table == "analysis" and name not in ("behavior", "id")
+    elif table == "analysis" and name in ("method", "scoring") and isinstance(given, dict):
+        given = [f"{'others' if each == OTHERS else names.text(each)}: {word}" for each, word in given.items()]
+    names_nobody = table == "analysis" and name not in ("behavior", "id", "states")
     return _text(given) if names_nobody or name == "gates" else names.text(_text(given))
 
 

@@ -4,6 +4,7 @@ A figure that an earlier release stored may differ from today's only where an en
 fails verification, so each entry is as narrow as its change.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -46,4 +47,47 @@ class MethodChange:
     stops: tuple[str, ...] = ()
 
 
-METHOD_CHANGES: list[MethodChange] = []
+def _lasts(result: StoredResult) -> bool:
+    return any(row.get("stop") not in (None, row.get("time")) for row in result.rows)
+
+
+def _never_recorded(result: StoredResult) -> bool:
+    """Whether there is no event, and no value that 0.1.0 read as an occurrence."""
+    return result.figure.estimate == 100 and not any(
+        row.get("time") is not None or re.search(r"(?i)[1-9+xy]|true", row.get("value") or "") for row in result.rows
+    )
+
+
+_BY_SECONDS = "Time-window agreement compares behavior that lasts second by second. It used to match only the starts."
+_IOA_FIGURES = ("estimate", *LIMITS, "n_undefined")
+METHOD_CHANGES: list[MethodChange] = [
+    MethodChange(
+        release="0.2.0",
+        what=_BY_SECONDS,
+        commands=("ioa",),
+        applies=lambda result: result.options.method == "time-window" and _lasts(result),
+        figures=("estimate", "n_units"),
+    ),
+    MethodChange(
+        release="0.2.0",
+        what=_BY_SECONDS,
+        commands=("study",),
+        applies=lambda result: result.options.method == "time-window" and _lasts(result),
+        figures=_IOA_FIGURES,
+    ),
+    MethodChange(
+        release="0.2.0",
+        what="Mean duration-per-occurrence has no result where two episodes that are paired in order never overlap.",
+        commands=("ioa", "study"),
+        applies=lambda result: result.options.method == "mean-duration" and _lasts(result),
+        figures=_IOA_FIGURES,
+        stops=("unpaired-episodes",),
+    ),
+    MethodChange(
+        release="0.2.0",
+        what="A behavior that no observer ever recorded has no mean. It had 100%.",
+        commands=("study",),
+        applies=_never_recorded,
+        figures=_IOA_FIGURES,
+    ),
+]

@@ -3,28 +3,31 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import polars as pl
+import numpy as np
 
+from coincide.arrays import Ints
+from coincide.behavior.frames import as_dicts
 from coincide.behavior.ioa import IOAResult, IOAResults
-from coincide.behavior.methods import METHODS
+from coincide.behavior.methods import OCCURRENCE
 from coincide.behavior.times import spoken
-from coincide.messages import counted, mention
+from coincide.messages import Note, Remedy, counted
 from coincide.report import ioa_charts, wording
 from coincide.report.document import Block, Bullets, Cell, Document, Facts, Given, Headline, Paragraph, Table, shown
 from coincide.report.extent import Extent
-from coincide.report.ioa_wording import Voice, clock, sections, skipped_files
+from coincide.report.ioa_wording import Voice, clock, in_prose, sections, skipped_files
 
 MOST_BEHAVIORS = 40  # that get a section of their own
 WHOLE_SHEET = 60  # rows that are always shown: ten minutes in intervals of 10 s
+_AMOUNTS = {"count": "Count", "mark": "Intervals marked", "time": "Seconds"}
 _NOUNS = {"stretch": "stretches of time", "event": "matches and lone events"}
 
 
 def one_behavior(result: IOAResult, *, report: bool) -> Document:
     """The document of a single result."""
-    voice, extent = Voice(result), Extent.of(result.options, report=report)
-    behavior = [("Behavior", result.group)] if result.group else []
+    voice, extent = Voice.of_results(result), Extent.of(result.options, report=report)
+    behavior = [("States" if result.counting.method.exclusive else "Behavior", result.group)] if result.group else []
     parts = {
-        "What was read": [Facts([*_read(result, extent), *behavior]), *skipped_files(result, extent)],
+        "What was read": [Facts([*_read([result], extent), *behavior]), *skipped_files(result, extent)],
         "Result": _result(result),
         "Where the observers differed": [*(ioa_charts.chart(result) if report else ()), *_differences(result, extent)],
         "Working": [*_arithmetic(result), *_all_rows(result, extent)],
@@ -32,31 +35,25 @@ def one_behavior(result: IOAResult, *, report: bool) -> Document:
         "Notes": [Bullets(result.notes)] if result.notes else [],
     }
     limits = [voice.limits()] if report else []
-    return Document(voice.name, sections(parts) + limits, voice.digits, paragraph=_paragraph([result]) * report)
+    return Document(
+        voice.name, sections(parts) + limits, voice.digits, paragraph=_paragraph([result]) if report else ""
+    )
 
 
 def several_behaviors(results: IOAResults, *, report: bool) -> Document:
     """A table of all behaviors, then each one that was recorded. The terminal leaves the rows to `full`."""
     each, first = results.each, results.each[0]
-    voice, extent = Voice(first), Extent.of(results.options, report=report)
+    voice, extent = Voice.of_results(*each), Extent.of(results.options, report=report)
     shared = [note for note in first.notes if all(note in result.notes for result in each)]
     parts: dict[str, list[Block]] = {
-        "What was read": [Facts([*_read(first, extent), ("Behaviors", len(each))]), *skipped_files(first, extent)],
+        "What was read": [Facts([*_read(each, extent), ("Behaviors", len(each))]), *skipped_files(first, extent)],
         "Results": list(_overview(each, shared)),
     }
-    detailed = [result for result in each if result.estimate is not None and result.working.totals != [0, 0]]
+    detailed = [result for result in each if result.estimate is not None and not result.unrecorded]
     if not (report or extent.full):
-        detailed = [result for result in detailed if len(result.working.differences)]
-        parts["Results"].append(
-            Paragraph(
-                "For the working row by row, add "
-                + mention("full", True)
-                + " or choose one with "
-                + mention("behavior")
-                + ".",
-                "quiet",
-            )
-        )
+        detailed = [result for result in detailed if len(result.working.differing)]
+        whole = Remedy("Show the working row by row.", {"full": True})
+        parts["Results"].append(Paragraph(Note("Only the differences follow.", "cut", remedies=[whole]), "quiet"))
     for result in detailed[:MOST_BEHAVIORS]:
         parts[f"Behavior: {result.group}"] = [
             *(ioa_charts.chart(result) if report else ()),
@@ -65,17 +62,18 @@ def several_behaviors(results: IOAResults, *, report: bool) -> Document:
             *(_all_rows(result, extent) if report or extent.full else ()),
         ]
     if len(detailed) > MOST_BEHAVIORS:
-        more = "Choose another with " + mention("behavior") + "."
-        parts["Results"].append(
-            Paragraph(f"The working of the first {MOST_BEHAVIORS} behaviors is shown. " + more, "quiet")
+        following = Remedy("Show the next one.", {"behavior": detailed[MOST_BEHAVIORS].group})
+        shared.append(
+            Note(f"The working of the first {MOST_BEHAVIORS} behaviors is shown.", "cut", remedies=[following])
         )
     parts["Conventions"] = [Bullets(list(dict.fromkeys(rule for result in each for rule in result.conventions)))]
     parts["Notes"] = [Bullets(shared)] if shared else []
     limits = [voice.limits()] if report else []
-    return Document(voice.name, sections(parts) + limits, voice.digits, paragraph=_paragraph(each) * report)
+    return Document(voice.name, sections(parts) + limits, voice.digits, paragraph=_paragraph(each) if report else "")
 
 
-def _read(result: IOAResult, extent: Extent) -> Iterator[tuple[str, Cell]]:
+def _read(results: Sequence[IOAResult], extent: Extent) -> Iterator[tuple[str, Cell]]:
+    result = results[0]
     if result.files:
         yield (
             "Files" if len(result.files) > 1 else "File",
@@ -85,15 +83,13 @@ def _read(result: IOAResult, extent: Extent) -> Iterator[tuple[str, Cell]]:
     yield "Observers", " and ".join(f"{name} ({role})" if role and role not in name else name for name, role in roles)
     if result.duration:
         yield "Length", f"{clock(result.duration)} ({spoken(result.duration)})"
-    if result.log is None or result.bin:
-        yield (
-            f"{result.working.unit.capitalize()}s",
-            f"{result.n_units:,}" + (f" of {spoken(result.bin)}" if result.bin else ""),
-        )
+    if len({(each.working.unit, each.n_units) for each in results}) == 1 and (result.log is None or result.bin):
+        width = f" of {spoken(result.bin)}" if result.bin else ""
+        yield f"{result.working.unit.capitalize()}s", f"{result.n_units:,}{width}"
 
 
 def _result(result: IOAResult) -> Iterator[Block]:
-    voice, found = Voice(result), result.occurrence
+    voice, found = Voice.of_results(result), result.occurrence
     value, settings = voice.value(result.estimate), voice.settings and f", with {voice.settings}"
     if result.undefined:
         yield Paragraph(f"{voice.name} is undefined: {result.undefined}.", "notice")
@@ -120,30 +116,13 @@ def _or_na(cell: Cell) -> Cell:
 
 
 def _overview(results: Sequence[IOAResult], shared: list[str]) -> Iterator[Block]:
-    first, voice = results[0], Voice(results[0])
-    names = ["interval_by_interval", "scored_interval", "unscored_interval"] * bool(
-        first.occurrence and first.percentage
-    )
-    others = [name for name in names if name != first.method.replace("-", "_")]
-    kind = "Intervals marked" if first.occurrence else "Seconds" if METHODS[first.method].amount == "time" else "Count"
-    totals = [f"{kind}, {name}" for name in first.observers] if first.working.totals else []
-    header = [
-        "Behavior",
-        first.coefficient + voice.unit,
-        *(f"{name.replace('_', '-').capitalize()} (%)" for name in others),
-    ]
-    rows = [
-        [
-            result.group,
-            _or_na(result.estimate),
-            *(_or_na(getattr(result.occurrence, name)) for name in others),
-            *map(Given, result.working.totals or ()),
-        ]
-        for result in results
-    ]
-    yield Table(voice.name + (voice.settings and f", with {voice.settings}"), header + totals, rows)
+    """A behavior that neither observer recorded is listed apart, where its 100% cannot pass for a finding."""
+    if recorded := [result for result in results if not result.unrecorded]:
+        yield _side_by_side(recorded)
+    if unrecorded := [result.group or "" for result in results if result.unrecorded]:
+        yield Paragraph(f"Neither observer recorded {in_prose(unrecorded, 200)}, so there is nothing to compare.")
     remarks: dict[str, list[str]] = {}
-    for result in results:
+    for result in recorded:
         for note in [f"Undefined: {result.undefined}."] if result.undefined else result.notes:
             if note not in shared:
                 remarks.setdefault(note, []).append(result.group or "")
@@ -151,8 +130,31 @@ def _overview(results: Sequence[IOAResult], shared: list[str]) -> Iterator[Block
         yield Bullets([f"{', '.join(groups)}. {note}" for note, groups in remarks.items()])
 
 
+def _side_by_side(results: Sequence[IOAResult]) -> Table:
+    first, voice = results[0], Voice.of_results(*results)
+    header = (
+        ["Behavior", "Method", "Result" + voice.unit] if voice.mixed else ["Behavior", first.coefficient + voice.unit]
+    )
+    rows: list[list[Cell]] = [
+        [each.group, *([each.counting.method.label] if voice.mixed else []), _or_na(each.estimate)] for each in results
+    ]
+    if first.percentage and not voice.mixed and all(each.occurrence for each in results):
+        for method in (method for method in OCCURRENCE if method.name != first.method):
+            header.append(method.title + voice.unit)
+            for row, each in zip(rows, results, strict=True):
+                row.append(_or_na(getattr(each.occurrence, method.name.replace("-", "_"))))
+    amounts = [_AMOUNTS.get(each.counting.method.amount) for each in results]
+    if any(amounts):
+        alike = len(set(amounts)) == 1
+        header += [f"{amounts[0]}, {name}" for name in first.observers] if alike else ["Totals in", *first.observers]
+        for row, each, amount in zip(rows, results, amounts, strict=True):
+            row += [] if alike else [amount and amount.lower()]
+            row += map(Given, each.working.totals) if each.working.totals else [None, None]
+    return Table(voice.caption, header, rows)
+
+
 def _arithmetic(result: IOAResult) -> Iterator[Block]:
-    work, value = result.working, Voice(result).value(result.estimate)
+    work, value = result.working, Voice.of_results(result).value(result.estimate)
     if result.worksheet:
         terms = result.worksheet.working
         names = [name for name in terms.sizes() if name.startswith(("observed_", "chance_", "expected_"))]
@@ -163,7 +165,7 @@ def _arithmetic(result: IOAResult) -> Iterator[Block]:
             ]
         )
     elif work.directions:
-        ways = [Voice(result).value(kappa) for kappa in work.directions]
+        ways = [Voice.of_results(result).value(kappa) for kappa in work.directions]
         yield Facts([(f"Going through {name}'s units", way) for name, way in zip(result.observers, ways, strict=True)])
         yield Paragraph(f"Mean of the two directions = {value}", "formula")
     elif work.possible and result.percentage:
@@ -175,9 +177,9 @@ def _differences(result: IOAResult, extent: Extent) -> Iterator[Block]:
     work = result.working
     if work.unit == "total":
         yield Paragraph("Totals cannot show where. For that, use time-window, overlap or a method with intervals.")
-    elif len(work.differences):
-        caption = f"They differed in {len(work.differences):,} of {_counted(result)}"
-        yield _table(caption, result, work.differences, extent)
+    elif len(work.differing):
+        caption = f"They differed in {len(work.differing):,} of {_counted(result)}"
+        yield _table(caption, result, work.differing, extent)
     else:
         yield Paragraph(f"They differed in none of {_counted(result)}.")
 
@@ -189,16 +191,16 @@ def _counted(result: IOAResult) -> str:
 def _all_rows(result: IOAResult, extent: Extent) -> Iterator[Block]:
     if result.n_units:
         caption = "The totals" if result.working.unit == "total" else f"All {_counted(result)}"
-        yield _table(caption, result, result.working.rows, extent, whole=True)
+        yield _table(caption, result, np.arange(result.n_units), extent, whole=True)
 
 
-def _table(caption: str, result: IOAResult, rows: pl.DataFrame, extent: Extent, whole: bool = False) -> Table:
+def _table(caption: str, result: IOAResult, rows: Ints, extent: Extent, whole: bool = False) -> Table:
     work = result.working
-    timed = "start" in rows.columns
-    seconds = " (s)" * rows["first"].dtype.is_float()
+    timed = "start" in work.columns
+    seconds = " (s)" if work.columns["first"].dtype.kind == "f" else ""
     header = [
         work.unit.capitalize(),
-        *["Time"] * timed,
+        *(["Time"] if timed else []),
         *(name + seconds for name in result.observers),
         "Agreement (%)",
     ]
@@ -209,21 +211,26 @@ def _table(caption: str, result: IOAResult, rows: pl.DataFrame, extent: Extent, 
         agreement = "set aside" if row["agreement"] is None else Given(round(100 * row["agreement"], 4))
         return [row["unit"], *time, *values, agreement]
 
-    kept = rows.head(max(extent.rows_of(len(header)), WHOLE_SHEET)).to_dicts()
+    kept = as_dicts(work.columns, rows[: max(extent.rows_of(len(header)), WHOLE_SHEET)])
     summed = whole and work.totals and work.unit not in ("total", "event")
-    footer: list[list[Cell]] = [["Total", *[None] * timed, *map(Given, work.totals or ()), None]] if summed else []
+    footer: list[list[Cell]] = (
+        [["Total", *([None] if timed else []), *map(Given, work.totals or ()), None]] if summed else []
+    )
     marked = frozenset(i for i, row in enumerate(kept) if whole and row["agreement"] not in (None, 1))
     return Table(caption, header, list(map(cells, kept)), footer, marked, extent.cut(len(kept), len(rows), "rows"))
 
 
 def _paragraph(results: Sequence[IOAResult]) -> str:
-    voice, found = Voice(results[0]), results[0].occurrence
-    values = [voice.value(result.estimate) + (f" for {result.group}" if result.group else "") for result in results]
-    trio = ""
-    if len(results) == 1 and found and results[0].percentage:
-        figures = map(voice.value, (found.interval_by_interval, found.scored_interval, found.unscored_interval))
-        trio = "Interval-by-interval, scored-interval and unscored-interval agreement were {}, {} and {}.".format(
-            *figures
+    recorded = [result for result in results if not result.unrecorded] or results
+    voice, first = Voice.of_results(*recorded), recorded[0]
+    values = [voice.value(result.estimate) + (f" for {result.group}" if result.group else "") for result in recorded]
+    sentences = ["Two observers scored the session.", voice.definition()]
+    sentences.append(f"{'Agreement' if first.percentage else first.coefficient} was {in_prose(values, len(values))}.")
+    if len(recorded) == 1 and first.percentage and (found := first.occurrence):
+        trio = in_prose(
+            list(map(voice.value, (found.interval_by_interval, found.scored_interval, found.unscored_interval)))
         )
-    outcome = f"{'Agreement' if results[0].percentage else results[0].coefficient} was {', '.join(values)}."
-    return wording.joined("Two observers scored the session.", voice.definition(), outcome, trio)
+        sentences.append(f"Interval-by-interval, scored-interval and unscored-interval agreement were {trio}.")
+    if unrecorded := [result.group or "the behavior" for result in results if result.unrecorded]:
+        sentences.append(f"Neither observer recorded {in_prose(unrecorded)}.")
+    return wording.joined(*sentences)

@@ -2,35 +2,46 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
-import polars as pl
+import numpy as np
 
+from coincide.arrays import run_starts
 from coincide.behavior.events import Log
+from coincide.behavior.frames import as_dicts
 from coincide.behavior.ioa import IOAResult
+from coincide.behavior.states import NO_STATE
 from coincide.behavior.times import SECOND
 from coincide.report.charts import GRAY, HUES, WIDTH
 from coincide.report.document import Chart
+from coincide.results import plain
 
 MOST_MARKS = 1000  # for each observer
 MOST_ROWS = 150
 FIRST, SECOND_OBSERVER, DIFFERED = HUES[0], GRAY, HUES[1]
+_DIFFERED = "Differed "  # the space keeps it apart from any observer's name
 _CLOCK = "floor(datum.value / 60) + ':' + pad(format(datum.value % 60, '~f'), 2, '0', 'left')"
 
 
 def chart(result: IOAResult) -> Iterator[Chart]:
     """A time line for a log; for a table, each observer's value in each row."""
     first, second = result.observers
-    differed = f"They differed in {len(result.working.differences):,} of {result.n_units:,}"
-    if result.log is not None:
+    differed = f"They differed in {len(result.working.differing):,} of {result.n_units:,}"
+    if result.counting.method.exclusive:
+        description = (
+            f"The state that {first} and {second} recorded in each unit. The lowest line marks where they differed."
+        )
+        yield Chart("timeline", "Time line of the states", description, partial(_states, result))
+    elif result.log is not None:
         marks = "" if result.working.unit == "total" else " The lowest line marks where they differed."
         cut = any(len(side.start) > MOST_MARKS for side in result.log.sides)
-        more = f" Only the time up to an observer's {MOST_MARKS:,}th event is drawn." * cut
+        more = f" Only the time up to an observer's {MOST_MARKS:,}th event is drawn." if cut else ""
         caption = f"Time line of {result.group}" if result.group else "Time line"
         description = f"What {first} and {second} recorded, from left to right.{marks}{more}"
         yield Chart("timeline", caption, description, partial(_timeline, result, result.log))
     else:
-        more = f" The first {MOST_ROWS} are drawn." * (result.n_units > MOST_ROWS)
+        more = f" The first {MOST_ROWS} are drawn." if result.n_units > MOST_ROWS else ""
         description = f"{differed} {result.working.unit}s, which are shaded.{more}"
         yield Chart(
             "timeline",
@@ -40,28 +51,65 @@ def chart(result: IOAResult) -> Iterator[Chart]:
         )
 
 
-def _timeline(result: IOAResult, log: Log) -> dict[str, Any]:
-    drawn = [int(side.start[MOST_MARKS - 1]) for side in log.sides if len(side.start) > MOST_MARKS]
-    last = max(int(side.stop.max(initial=SECOND)) for side in log.sides)
-    end = (min(drawn) if drawn else int(log.length[0]) or last) / SECOND
-    lanes = [*result.observers, "Differed "]  # the space keeps it apart from any observer's name
-    marks = [
-        {"lane": lane, "start": start / SECOND, "stop": stop / SECOND}
-        for lane, side in zip(lanes, log.sides, strict=False)
-        for start, stop in zip(side.start[:MOST_MARKS].tolist(), side.stop[:MOST_MARKS].tolist(), strict=True)
-    ]
-    differences = result.working.differences
-    if "start" in differences.columns:
-        marks += differences.head(2 * MOST_MARKS).select("start", "stop", lane=pl.lit(lanes[2])).to_dicts()
-    else:
-        lanes.pop()
-    marks = [mark | {"stop": min(mark["stop"], end)} for mark in marks if mark["start"] <= end]
+def _time_axis(end: float) -> dict[str, Any]:
     axis: dict[str, Any] = {"labelExpr": _CLOCK, "grid": True}
     step = next((step for step in (1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600) if end <= 12 * step), 0)
     if step:
         axis["values"] = list(range(0, int(end) + 1, step))
     scale = {"domain": [0, end], "nice": False}
-    x = {"field": "start", "type": "quantitative", "title": "Time (m:ss)", "scale": scale, "axis": axis}
+    return {"field": "start", "type": "quantitative", "title": "Time (m:ss)", "scale": scale, "axis": axis}
+
+
+def _states(result: IOAResult) -> dict[str, Any]:
+    columns, lanes = result.working.columns, [*result.observers, _DIFFERED]
+    bars, end = [], float(columns["stop"][-1])
+    differed = np.where(columns["agreement"] < 1, _DIFFERED, NO_STATE)
+    for lane, codes in zip(lanes, (columns["first"], columns["second"], differed), strict=True):
+        edges = np.append(run_starts(codes), len(codes))[: MOST_MARKS + 1]
+        end = min(end, float(columns["stop"][edges[-1] - 1]))
+        bars += [
+            {"lane": lane, "state": str(codes[low]), "start": columns["start"][low], "stop": columns["stop"][high - 1]}
+            for low, high in pairwise(edges)
+            if codes[low] != NO_STATE
+        ]
+    color = {"field": "state", "type": "nominal", "legend": {"title": None, "orient": "top"}}
+    return {
+        "width": WIDTH,
+        "height": 32 * len(lanes),
+        "data": {"values": plain(bars)},
+        "encoding": {
+            "x": _time_axis(end),
+            "x2": {"field": "stop"},
+            "y": {"field": "lane", "type": "nominal", "title": None, "scale": {"domain": lanes}},
+        },
+        "layer": [
+            {
+                "transform": [{"filter": f"datum.lane {test} '{_DIFFERED}'"}],
+                "mark": {"type": "bar", "height": 16, "clip": True, "aria": False},
+                "encoding": {"color": paint},
+            }
+            for test, paint in (("!=", color), ("==", {"value": "#1d2733"}))
+        ],
+    }
+
+
+def _timeline(result: IOAResult, log: Log) -> dict[str, Any]:
+    drawn = [int(side.start[MOST_MARKS - 1]) for side in log.sides if len(side.start) > MOST_MARKS]
+    last = max(int(side.stop.max(initial=SECOND)) for side in log.sides)
+    end = (min(drawn) if drawn else int(log.length[0]) or last) / SECOND
+    lanes = [*result.observers, _DIFFERED]
+    marks = [
+        {"lane": lane, "start": start / SECOND, "stop": stop / SECOND}
+        for lane, side in zip(lanes, log.sides, strict=False)
+        for start, stop in zip(side.start[:MOST_MARKS].tolist(), side.stop[:MOST_MARKS].tolist(), strict=True)
+    ]
+    if "start" in result.working.columns:
+        differences = as_dicts(result.working.columns, result.working.differing[: 2 * MOST_MARKS])
+        marks += [{"lane": lanes[2], "start": row["start"], "stop": row["stop"]} for row in differences]
+    else:
+        lanes.pop()
+    marks = [mark | {"stop": min(mark["stop"], end)} for mark in marks if mark["start"] <= end]
+    x = _time_axis(end)
     colors = {"domain": lanes, "range": [FIRST, SECOND_OBSERVER, DIFFERED]}
     return {
         "width": WIDTH,
@@ -87,18 +135,18 @@ def _timeline(result: IOAResult, log: Log) -> dict[str, Any]:
 
 
 def _rows(result: IOAResult) -> dict[str, Any]:
-    rows = result.working.rows.head(MOST_ROWS).with_row_index("place", 1)
+    rows = as_dicts(result.working.columns, slice(MOST_ROWS))
     values = [
-        {"place": place, "observer": observer, "value": value}
+        {"place": place, "observer": observer, "value": row[side]}
         for observer, side in zip(result.observers, ("first", "second"), strict=True)
-        for place, value in rows.select("place", side).rows()
+        for place, row in enumerate(rows, 1)
     ]
-    bands = [{"place": place - 0.5, "end": place + 0.5} for place in rows.filter(pl.col("agreement") < 1)["place"]]
-    kind, title = rows["first"].dtype, f"{result.working.unit.capitalize()}, in order"
-    y: dict[str, Any] = {"field": "value", "type": "quantitative", "title": "Seconds" if kind.is_float() else "Count"}
-    if kind == pl.String or result.occurrence:
+    bands = [{"place": i + 0.5, "end": i + 1.5} for i in result.working.differing.tolist() if i < MOST_ROWS]
+    amount, title = result.counting.method.amount, f"{result.working.unit.capitalize()}, in order"
+    y: dict[str, Any] = {"field": "value", "type": "quantitative", "title": "Seconds" if amount == "time" else "Count"}
+    if amount in ("label", "mark"):
         y |= {"type": "nominal", "title": "Marked" if result.occurrence else None, "sort": "descending"}
-    elif kind.is_integer():
+    elif amount == "count":
         y["axis"] = {"tickMinStep": 1}
     span = {"domain": [0.5, len(rows) + 0.5], "nice": False, "zero": False}
     x = {"field": "place", "type": "quantitative", "title": title, "scale": span}

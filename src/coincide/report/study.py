@@ -1,17 +1,21 @@
 """The document of `study`: the table for a paper, the checklist, and observers over time."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
+from typing import Any
 
-import polars as pl
+import numpy as np
 
-from coincide.behavior.drift import LEAST_CHECKS, Trend
-from coincide.behavior.study import Group, Study
+from coincide.arrays import Flags
+from coincide.behavior.frames import as_dicts
+from coincide.behavior.study import Group, NeverRecorded, Study
 from coincide.messages import counted
 from coincide.report import study_charts, wording
 from coincide.report.document import Block, Bullets, Cell, Document, Facts, Paragraph, Table, shown
 from coincide.report.extent import Extent
-from coincide.report.ioa_wording import Voice, sections, skipped_files
+from coincide.report.ioa_wording import Voice, in_prose, sections, skipped_files
+from coincide.report.study_observers import over_time
 
 MOST_IN_PROSE = 24  # groups; past this the paragraph points to the table
 _LIMITS = (
@@ -20,26 +24,31 @@ _LIMITS = (
     "Agreement belongs to a pair. A fall may come from either observer, a harder client, a rarer behavior or a "
     "definition that no longer fits.",
 )
+_OUTCOMES = {False: "not met", None: "cannot be judged", True: "met"}  # in the order in which they are listed
+_ALL_CHECKED = (
+    "Every session in these data had a second observer. If there were other sessions, the true share is lower."
+)
 
 
 def study_document(study: Study, *, report: bool) -> Document:
-    """A report adds the charts, the result of every checked observation, the limits and the paragraph."""
-    voice, extent = Voice(study), Extent.of(study.options, report=report)
+    """A report adds the charts, the result of every checked session, the limits and the paragraph."""
+    voice, extent = Voice.of_study(study), Extent.of(study.options, report=report)
     parts = {
         "What was read": [Facts(list(_read(study)))],
-        "Agreement by phase": [_groups(study, extent), *(study_charts.phases(study) if report else ())],
+        "Agreement by phase": [*_groups(study, voice, extent), *(study_charts.phases(study) if report else ())],
+        "Never recorded": _never_recorded(study, extent),
         "Checklist": _checklist(study, extent),
-        "Observers over time": [*_observers(study, extent), *(study_charts.observers(study) if report else ())],
+        "Observers over time": [*over_time(study, voice, extent), *(study_charts.observers(study) if report else ())],
         "Undefined results": _undefined(study, extent),
         "Files without a partner": _unpaired(study, extent),
         "Other files": skipped_files(study, extent),
-        "Each checked observation": _observations(study, extent) if report or extent.full else (),
+        "Each session with a second observer": _sessions(study, voice, extent) if report or extent.full else (),
         "Conventions": [Bullets(study.conventions)],
         "Notes": [Bullets(study.notes)] if study.notes else (),
     }
     limits = [voice.limits(*_LIMITS)] if report else []
-    title = f"{voice.name} across the study"
-    return Document(title, sections(parts) + limits, voice.digits, paragraph=_paragraph(study) * report)
+    paragraph = _paragraph(study, voice) if report else ""
+    return Document(f"{voice.name} across the study", sections(parts) + limits, voice.digits, paragraph=paragraph)
 
 
 def _share(part: int, whole: int) -> str:
@@ -51,109 +60,105 @@ def _share(part: int, whole: int) -> str:
 def _read(study: Study) -> Iterator[tuple[str, Cell]]:
     yield "Source", f"{counted(study.n_files, 'file')} ({', '.join(study.formats)})"
     for column in ("client", "behavior", "phase"):
-        if names := study.observations[column].drop_nulls().unique(maintain_order=True).to_list():
+        if names := getattr(study.results.roster, column).distinct():
             yield f"{column.capitalize()}s", Extent.of(study.options, report=False).names(names)
     share = _share(study.n_checked, study.n_observations)
-    yield "Observations", f"{study.n_observations:,}, of which {study.n_checked:,} ({share}) had a second observer"
+    yield "Sessions", f"{study.n_observations:,}, of which {study.n_checked:,} ({share}) had a second observer"
 
 
-def _stated(study: Study, *columns: str) -> list[str]:
-    return [column for column in columns if study.observations[column].count()]
+def _stated(study: Study) -> list[str]:
+    roster = study.results.roster
+    return [name for name in ("client", "behavior", "phase") if (getattr(roster, name).codes >= 0).any()]
 
 
-def _groups(study: Study, extent: Extent) -> Table:
-    voice, names = Voice(study), _stated(study, "client", "behavior", "phase") or ["phase"]
-    undefined = any(group.n_undefined for group in study.groups)
+def _recorded_groups(study: Study) -> list[Group]:
+    never = {(each.client, each.behavior) for each in study.never_recorded}
+    return [group for group in study.groups if (group.client, group.behavior) not in never]
 
-    def row(group: Group) -> list[Cell]:
-        span = None if group.mean is None else f"{shown(group.min, voice.digits)} to {shown(group.max, voice.digits)}"
-        return [
-            *(getattr(group, name) or "all" for name in names),
-            f"{group.n_checked} of {group.n_observations} ({_share(group.n_checked, group.n_observations)})",
-            "n/a" if group.mean is None else group.mean,
-            span,
-            *[group.n_undefined] * undefined,
-        ]
 
-    header = [*map(str.capitalize, names), "Second observer", "Mean" + voice.unit, "Range", *["Undefined"] * undefined]
-    kept = study.groups[: 5 * extent.rows]
-    caption = voice.name + (voice.settings and f", with {voice.settings}")
-    return Table(caption, header, list(map(row, kept)), note=extent.cut(len(kept), len(study.groups), "rows"))
+def _groups(study: Study, voice: Voice, extent: Extent) -> Iterator[Block]:
+    groups = _recorded_groups(study) or study.groups
+    kept = groups[: 5 * extent.rows]
+    columns: dict[str, list[Cell]] = {
+        name.capitalize(): [getattr(group, name) or "all" for group in kept] for name in _stated(study) or ["phase"]
+    }
+    if voice.mixed:
+        columns["Method"] = [group.coefficient for group in kept]
+    columns["Second observer"] = [
+        f"{group.n_checked} of {group.n_observations} ({_share(group.n_checked, group.n_observations)})"
+        for group in kept
+    ]
+    columns["Mean" + voice.unit] = ["n/a" if group.mean is None else group.mean for group in kept]
+    columns["Range"] = [
+        None if group.mean is None else f"{shown(group.min, voice.digits)} to {shown(group.max, voice.digits)}"
+        for group in kept
+    ]
+    if any(group.n_undefined for group in kept):
+        columns["Undefined"] = [group.n_undefined for group in kept]
+    rows = list(zip(*columns.values(), strict=True))
+    yield Table(voice.caption, list(columns), rows, note=extent.cut(len(kept), len(groups), "rows"))
+    if study.n_checked == study.n_observations:
+        yield Paragraph(_ALL_CHECKED, "quiet")
+
+
+def _never_recorded(study: Study, extent: Extent) -> Iterator[Block]:
+    lines = [
+        (f"{client}: " if client else "") + in_prose([each.behavior or "the behavior" for each in own], 2 * extent.rows)
+        for client, own in groupby(study.never_recorded, lambda each: each.client)
+    ]
+    if lines:
+        yield Paragraph(
+            "No observer recorded these in any session. That shows nothing about agreement "
+            "when they do occur, so they are left out of the means and trends."
+        )
+        yield Bullets(lines[: extent.rows])
+    if cut := extent.cut(extent.rows, len(lines), "clients"):
+        yield Paragraph(cut, "quiet")
 
 
 def _checklist(study: Study, extent: Extent) -> Iterator[Block]:
     if not study.checklist:
         return
-    checks = sorted(study.checklist, key=lambda check: check.met)[: extent.rows]
-    unmet = sum(not check.met for check in study.checklist)
+    checks = sorted(study.checklist, key=lambda check: list(_OUTCOMES).index(check.met))[: extent.rows]
     rows = [
         [
             ", ".join(filter(None, [each.client, each.behavior])) or "all",
             each.requirement,
-            "met" if each.met else "not met",
+            _OUTCOMES[each.met],
             each.detail,
         ]
         for each in checks
     ]
-    caption = f"{len(study.checklist) - unmet:,} met, {unmet:,} not met"
-    note = extent.cut(len(rows), len(study.checklist), "checks")
-    yield Table(caption, ["For", "Requirement", "Outcome", "Figures"], rows, marked=frozenset(range(unmet)), note=note)
-    source = (
-        " Those on coverage follow the What Works Clearinghouse single-case standards; "
-        "confirm them against the current handbook."
-    )
-    yield Paragraph(
-        "You selected these checks. They are no verdict on the data." + source * study.options.checklist, "quiet"
-    )
-
-
-def _observers(study: Study, extent: Extent) -> Iterator[Block]:
-    if not study.observers:
-        return
-    voice, flagged = Voice(study), [trend for trend in study.observers if trend.review]
-    yield from (Paragraph(_prompt(trend, voice), "notice") for trend in flagged[: extent.rows])
-    if not any(trend.start is not None for trend in study.observers):
-        yield Paragraph(
-            f"A trend needs {LEAST_CHECKS} checks of an observer, at three or more times. Nobody has them yet."
-        )
-    elif not flagged:
-        yield Paragraph(
-            "Nobody's agreement shows a clear fall. A small fall, or one over few checks, can go unnoticed."
-        )
-    misses = any(trend.missed is not None for trend in study.observers)
-    header = ["Observer", "Checks", *(name + voice.unit for name in ("Mean", "Trend from", "Trend to"))]
-    kept = study.observers[: 2 * extent.rows]
-    rows: list[list[Cell]] = [
-        [each.observer, each.n_checks, each.mean, each.start, each.end, *[each.missed, each.extra] * misses]
-        for each in kept
-    ]
-    note = "Missed is what only the partner recorded, and extra what only this observer did, of all that either did."
+    tally = Counter(check.met for check in study.checklist)
     yield Table(
-        "Each observer's agreement with their partners",
-        header + ["Missed (%)", "Extra (%)"] * misses,
+        ", ".join(f"{tally[met]:,} {_OUTCOMES[met]}" for met in (True, False, None) if met is not None or tally[met]),
+        ["For", "Requirement", "Outcome", "Figures"],
         rows,
-        marked=frozenset(range(len(flagged))),
-        note=wording.joined(note * misses, extent.cut(len(kept), len(study.observers), "observers")),
+        marked=frozenset(place for place, check in enumerate(checks) if not check.met),
+        note=extent.cut(len(rows), len(study.checklist), "checks"),
     )
+    if study.options.checklist:
+        scope = "This checklist covers" if study.options.minimum is None else "The items on a second observer cover"
+        yield Paragraph(f"{scope} how often agreement was checked, not how high it was.")
+    source = "Those on a second observer follow the What Works Clearinghouse single-case standards; "
+    source = source + "confirm them against the current handbook." if study.options.checklist else ""
+    yield Paragraph(wording.joined("You selected these checks. They are no verdict on the data.", source), "quiet")
 
 
-def _prompt(trend: Trend, voice: Voice) -> str:
-    partner = f" All were with {trend.shared_with[0]}, so the change may lie with either." if trend.shared_with else ""
-    return (
-        f"Worth a review: agreement in {trend.observer}'s {trend.n_checks} checks fell from about "
-        f"{voice.value(trend.start)} to {voice.value(trend.end)}.{partner} Going over the definitions and a session "
-        "together may show why. This says nothing about anyone's competence."
-    )
+def _listing(study: Study, cells: Flags, most: int) -> tuple[list[str], list[tuple[list[Cell], dict[str, Any]]]]:
+    """The headings that name a session, and the first few of these cells, each with its names and its whole row."""
+    names = {name: name.capitalize() for name in _stated(study)} | {"observation": "Session"}
+    if not np.isnat(study.results.roster.date).all():
+        names["date"] = "Date"
+    rows = as_dicts(study.results.columns(np.flatnonzero(cells)[:most]))
+    return list(names.values()), [([row[name] for name in names], row) for row in rows]
 
 
 def _undefined(study: Study, extent: Extent) -> Iterator[Block]:
-    found = study.observations.drop_nulls("undefined")
-    if len(found):
-        names = [*_stated(study, "client", "behavior", "phase"), "observation"]
-        rows = found.head(extent.rows).select(*names, "undefined").rows()
-        yield Table(
-            "", [*map(str.capitalize, names), "Reason"], rows, note=extent.cut(len(rows), len(found), "results")
-        )
+    cells = (study.results.undefined.codes >= 0) & ~study.results.never
+    header, found = _listing(study, cells, extent.rows)
+    if rows := [[*names, row["undefined"]] for names, row in found]:
+        yield Table("", [*header, "Reason"], rows, note=extent.cut(len(rows), int(cells.sum()), "results"))
 
 
 def _unpaired(study: Study, extent: Extent) -> Iterator[Block]:
@@ -162,36 +167,40 @@ def _unpaired(study: Study, extent: Extent) -> Iterator[Block]:
         yield Table("", ["File"], [[name] for name in kept], note=extent.cut(len(kept), len(study.unpaired), "files"))
 
 
-def _observations(study: Study, extent: Extent) -> Iterator[Block]:
-    found = study.observations.drop_nulls("second").with_columns(pl.col("date").cast(pl.String))
-    if len(found):
-        names = _stated(study, "client", "behavior", "phase", "observation", "date")
-        header = [*map(str.capitalize, names), "Observers", "Result" + Voice(study).unit]
-        kept = found.head(extent.rows_of(len(header))).select(
-            *names, pl.format("{}, {}", "first", "second"), "estimate"
-        )
-        rows = [[*row[:-1], "n/a" if row[-1] is None else row[-1]] for row in kept.rows()]
-        yield Table("", header, rows, note=extent.cut(len(rows), len(found), "results"))
+def _sessions(study: Study, voice: Voice, extent: Extent) -> Iterator[Block]:
+    cells = study.results.roster.checked & ~study.results.never
+    header, found = _listing(study, cells, extent.rows_of(7))
+    rows = [
+        [*names, f"{row['first']}, {row['second']}", "n/a" if row["estimate"] is None else row["estimate"]]
+        for names, row in found
+    ]
+    if rows:
+        note = extent.cut(len(rows), int(cells.sum()), "results")
+        yield Table("", [*header, "Observers", "Result" + voice.unit], rows, note=note)
 
 
-def _paragraph(study: Study) -> str:
-    voice = Voice(study)
+def _paragraph(study: Study, voice: Voice) -> str:
     sentences = [
         voice.definition(),
         f"Overall, a second observer scored {study.n_checked:,} of {counted(study.n_observations, 'session')} "
         f"({_share(study.n_checked, study.n_observations)}). Means are unweighted across sessions.",
     ]
-    if len(study.groups) > MOST_IN_PROSE:
-        return wording.joined(*sentences, "The table gives the mean and range for each client, behavior and phase.")
-    for series, groups in groupby(
-        study.groups, lambda group: " in ".join(filter(None, [group.behavior, group.client]))
-    ):
-        for place, group in enumerate(groups):
-            sentence = _sentence(group, voice)
-            sentences.append(
-                f"For {series}, {sentence}" if series and not place else sentence[0].upper() + sentence[1:]
-            )
+    groups = _recorded_groups(study)
+    if len(groups) > MOST_IN_PROSE:
+        sentences.append("The table gives the mean and range for each client, behavior and phase.")
+    else:
+        for series, own in groupby(groups, _series):
+            for place, group in enumerate(own):
+                sentence = _sentence(group, voice)
+                opening = series and not place
+                sentences.append(f"For {series}, {sentence}" if opening else sentence[0].upper() + sentence[1:])
+    if never := [_series(each) or "the behavior" for each in study.never_recorded]:
+        sentences.append(f"No agreement is reported for {in_prose(never, 10)}, which no observer ever recorded.")
     return wording.joined(*sentences)
+
+
+def _series(each: Group | NeverRecorded) -> str:
+    return " in ".join(filter(None, [each.behavior, each.client]))
 
 
 def _sentence(group: Group, voice: Voice) -> str:
@@ -201,7 +210,7 @@ def _sentence(group: Group, voice: Voice) -> str:
     scored = f"a second observer scored {_share(group.n_checked, group.n_observations)} of {sessions}"
     if group.mean is None:
         return f"{scored}; agreement was undefined."
-    span = f" (range, {voice.value(group.min)} to {voice.value(group.max)})" * (group.min != group.max)
-    left_out = f", leaving out {counted(group.n_undefined, 'undefined result')}" * bool(group.n_undefined)
+    span = "" if group.min == group.max else f" (range, {voice.value(group.min)} to {voice.value(group.max)})"
+    left_out = f", leaving out {counted(group.n_undefined, 'undefined result')}" if group.n_undefined else ""
     noun = "agreement" if voice.result.percentage else "kappa"
     return f"{scored}; mean {noun} was {voice.value(group.mean)}{span}{left_out}."

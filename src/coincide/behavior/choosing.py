@@ -1,0 +1,87 @@
+"""Which method and which scoring each behavior gets, and which behaviors are exclusive states."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from coincide.arrays import Flags, Ints
+from coincide.behavior.methods import METHODS, Method, applied
+from coincide.behavior.roster import Roster, in_order
+from coincide.messages import Refusal, listed, mention
+from coincide.options.behavior import BehaviorOptions
+from coincide.options.ioa_methods import COEFFICIENTS, OTHERS
+
+
+def choose(roster: Roster, lasting: Flags, options: BehaviorOptions) -> tuple[Ints, list[Method]]:
+    """Each cell's place in a list of the methods in use. `lasting` marks the cells whose behavior has a duration."""
+    behaviors = roster.behavior.distinct()
+    names, scorings = (_by_behavior(behaviors, options, option) for option in ("method", "scoring"))
+    if left := [behavior for behavior in behaviors or [OTHERS] if not names.get(behavior)]:
+        raise Refusal(
+            f"No method is given for {listed(left) if behaviors else 'these data, which name no behavior'}. Add a "
+            "method with no behavior before it to " + mention("method") + ", and it applies to all that have none.",
+            kind="option",
+        )
+    kind, examples = in_order(roster.behavior.codes, lasting.astype(np.int8))
+    found = []
+    for cell in examples.tolist():
+        behavior = roster.behavior.at(cell) or OTHERS
+        name = "interval-by-interval" if names[behavior] in COEFFICIENTS else str(names[behavior])
+        found.append(applied(name, lasting=bool(lasting[cell]), starts=options.starts, scoring=scorings[behavior]))
+    methods = sorted(set(found), key=lambda method: (list(METHODS).index(method.name), method.variant))
+    return np.array([methods.index(method) for method in found], np.int64)[kind], methods
+
+
+def chosen_states(roster: Roster, options: BehaviorOptions) -> Flags:
+    """The cells of the behaviors that were declared to exclude one another."""
+    behaviors, wanted = roster.behavior.distinct(), options.states or ()
+    found = set(_matches(behaviors, wanted, "states"))
+    if not found and [name.lower() for name in wanted] == ["all"]:
+        found = set(behaviors)
+    elif wanted:
+        _check_names(behaviors, wanted, "states")
+    return np.isin(roster.behavior.codes, [code for code, name in enumerate(roster.behavior.names) if name in found])
+
+
+def setting_of(options: BehaviorOptions, option: str, behaviors: Sequence[str]) -> dict[str, str | None]:
+    """The value of an option that may differ by behavior, for each of these, and for `OTHERS`."""
+    given = getattr(options, option)
+    if not isinstance(given, Mapping):
+        return dict.fromkeys([*behaviors, OTHERS], given)
+    named = _matches(behaviors, given, option)
+    return {behavior: given.get(named.get(behavior, OTHERS)) for behavior in [*behaviors, OTHERS]}
+
+
+def _by_behavior(behaviors: Sequence[str], options: BehaviorOptions, option: str) -> dict[str, str | None]:
+    given = getattr(options, option)
+    if isinstance(given, Mapping) and behaviors and options.behavior is None:
+        _check_names(behaviors, [name for name in given if name != OTHERS], option)
+    return setting_of(options, option, behaviors)
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"(?<=\w)[\s_-]+(?=[^\W\d])|\.$", "", name.casefold())
+
+
+def _matches(behaviors: Sequence[str], wanted: Iterable[str], option: str) -> dict[str, str]:
+    """For each behavior that an option names, its spelling there, which may differ in case, spaces and hyphens."""
+    spellings: dict[str, str] = {}
+    for name in wanted:
+        if spellings.setdefault(_plain(name), name) != name:
+            raise Refusal(
+                mention(option) + f" names one behavior twice: {listed([spellings[_plain(name)], name])}.",
+                kind="option",
+            )
+    return {behavior: spellings[_plain(behavior)] for behavior in behaviors if _plain(behavior) in spellings}
+
+
+def _check_names(behaviors: Sequence[str], wanted: Sequence[str], option: str) -> None:
+    """A name that the data lack may be a slip for one that goes unnamed. If all are named, it just did not occur."""
+    found = _matches(behaviors, wanted, option)
+    unknown = [name for name in wanted if name not in found.values()]
+    if unknown and (len(found) < len(behaviors) or not behaviors):
+        known = f"The behaviors are {listed(behaviors, 30)}." if behaviors else "The data name no behavior."
+        raise Refusal(
+            mention(option) + f" names {listed(unknown)}, but no behavior is called that. {known}", kind="option"
+        )
