@@ -27,6 +27,15 @@ def sum_by(index: Ints, values: NDArray[Any], size: int) -> Floats:
     return sums.astype(np.float64, copy=False).reshape(*lead, size)
 
 
+def max_by(index: Ints, values: Floats, size: int) -> Floats:
+    """The greatest of the values with each index, and at least 0."""
+    if size == 1:
+        return np.asarray(values.max(initial=0, keepdims=True))
+    greatest = np.zeros(size)
+    np.maximum.at(greatest, index, values)
+    return greatest
+
+
 def renumber(keys: Ints, bound: int) -> tuple[Ints, Ints]:
     """The distinct keys in order, and each key's place among them. Keys lie in `range(bound)`."""
     if bound > 4 * len(keys) + 4096:

@@ -78,7 +78,7 @@ def test_an_undefined_comparison_is_shown_and_the_result_stands():
         (coincide.ac1, RATINGS, {"what_if_totals": "31,1"}, "for each of"),
         (coincide.ac1, RATINGS, {"weights": "linear"}, "(?s)order.*--categories"),
         (coincide.ac1, RATINGS, {"cluster": [1] * 8}, "single cluster"),
-        (coincide.ac1, RATINGS, {"confidence": 95}, "--confidence"),
+        (coincide.ac1, RATINGS, {"confidence": 95}, "confidence="),
         (coincide.ac1, RATINGS, {"weight": "linear"}, "Did you mean weights"),
         (coincide.cohen, COUNTS, {"layout": "counts"}, "count table"),
         (coincide.alpha, [[0.7, 0.7]] * 3, {"level": "interval"}, "expected disagreement is zero"),

@@ -58,9 +58,22 @@ def _never_recorded(result: StoredResult) -> bool:
     )
 
 
+def _graded_by_default(result: StoredResult) -> bool:
+    distance = getattr(result.options, "weights", None) or getattr(result.options, "level", None)
+    return result.options.ci == "calibrated" and distance not in (None, "none", "nominal")
+
+
 _BY_SECONDS = "Time-window agreement compares behavior that lasts second by second. It used to match only the starts."
 _IOA_FIGURES = ("estimate", *LIMITS, "n_undefined")
 METHOD_CHANGES: list[MethodChange] = [
+    MethodChange(
+        release="0.2.0",
+        what="The default interval for graded and continuous ratings takes the size of an unseen disagreement from "
+        "the data. It used to allow for one between any two categories.",
+        commands=("ac1", "alpha", "brennan-prediger", "cohen", "fleiss", "percent"),
+        applies=_graded_by_default,
+        figures=LIMITS,
+    ),
     MethodChange(
         release="0.2.0",
         what=_BY_SECONDS,

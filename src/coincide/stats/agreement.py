@@ -51,6 +51,11 @@ class Sample:
             )
 
     @property
+    def chance_from_ratings(self) -> bool:
+        """Whether chance pairs are drawn from the ratings given, so that a category nobody used changes nothing."""
+        return self.chance in ("fleiss", "cohen", "alpha")
+
+    @property
     def n_totals(self) -> int:
         """The length of the longest array that one fit makes."""
         return max(len(self.slot), len(self.panel_group) * self.profiles.n_categories)
@@ -63,6 +68,19 @@ class Sample:
         """Totals of per-share values, as [..., panels, categories]."""
         shape = (len(self.panel_group), self.profiles.n_categories)
         return sum_by(self.slot, values, shape[0] * shape[1]).reshape(*values.shape[:-1], *shape)
+
+    def by_profile(self, values: Floats) -> Floats:
+        """Each profile's total of values given as [..., panels, categories], weighted by its shares."""
+        flat = values.reshape(*values.shape[:-2], -1)
+        return sum_by(self.row, flat.take(self.slot, -1) * self.share, len(self.profiles.group))
+
+    def sum_of_squares(self, influence: Floats) -> Floats:
+        """The sum of squared influence over independent units."""
+        frequency = self.profiles.frequency
+        if self.clusters is None:
+            return self.by_group(frequency * influence**2)
+        cluster, group = self.clusters
+        return sum_by(group, sum_by(cluster, frequency * influence, len(group)) ** 2, self.profiles.n_groups)
 
     def over_panels(self, values: Floats) -> Floats:
         """Sum [..., panels, categories] to [..., groups, categories]."""
@@ -118,13 +136,27 @@ class Padding(NamedTuple):
     per_distance: Floats
 
 
+class Padded(NamedTuple):
+    """A coefficient and its summed squared influence; then Do/De, its ceiling and its variance with pseudo-units.
+
+    The last three have a row for the lower limit and one for the upper.
+    """
+
+    estimate: Floats
+    observed: Floats
+    expected: Floats
+    squares: Floats
+    ratio: Floats
+    ceiling: Floats
+    variance: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Fit:
     """A coefficient and the terms behind it. `slope` is the gradient of De in the panels' shares."""
 
     sample: Sample
     frequency: Floats
-    padding: Padding | None
     distance: Distance
     disagreement: Floats
     weight: Floats
@@ -141,37 +173,59 @@ class Fit:
         return np.where(self.expected > 1e-24 * typical, self.observed / self.expected, np.nan)
 
     @property
+    def replacement(self) -> Floats:
+        """The factor on Do/De for drawing chance pairs without replacement, as alpha does."""
+        return 1 - 1 / self.weight if self.sample.chance == "alpha" else np.ones_like(self.weight)
+
+    @property
     def estimate(self) -> Floats:
-        """The coefficient. Alpha's chance pairs are drawn without replacement."""
-        return 1 - (self.ratio * (1 - 1 / self.weight) if self.sample.chance == "alpha" else self.ratio)
+        """The coefficient."""
+        return 1 - self.ratio * self.replacement
+
+    @property
+    def ceiling(self) -> Floats:
+        """The greatest value that Do/De can take."""
+        if self.sample.chance_from_ratings:
+            return np.full_like(self.expected, 2.0)
+        return np.asarray(self.distance.largest / self.expected)
+
+    @property
+    def centered_slope(self) -> Floats:
+        """The slope, given that each panel's shares add up to 1."""
+        assert self.slope is not None
+        return np.asarray(self.slope - np.vecdot(self.slope, self.shares)[..., None])
 
     @property
     def gradient(self) -> Floats | None:
         """How Do/De changes with each panel's category totals."""
         if self.slope is None:
             return None
-        centered = self.slope - np.vecdot(self.slope, self.shares)[..., None]
+        centered = self.centered_slope
         factor = (self.ratio / self.expected).take(self.sample.panel_group, -1) / self.panel_size
         centered *= -factor[..., None]
-        return np.asarray(centered)
+        return centered
 
     @property
-    def full_gradient(self) -> Floats | None:
-        """The same, counting that mid-ranks move with the totals."""
+    def rank_gradient(self) -> Floats:
+        """What the gradient gains because mid-ranks move with the totals."""
         sample, ranks = self.sample, self.sample.distance
-        if not isinstance(ranks, MidRanks):
-            return self.gradient
+        assert isinstance(ranks, MidRanks)
         assert isinstance(self.distance, Squared)
         profiles, (x,) = sample.profiles, self.distance.axes
         change = self.distance.deviations(profiles, x) * profiles.count
         change *= (self.frequency * sample.per_pair * profiles.size).take(profiles.row, -1)
         change = sample.by_category(change)
-        if self.padding is not None:
-            change += self.padding.per_distance[..., None] * x.shape[-1] * (x - x.mean(-1, keepdims=True))
         change /= self.weight[..., None]
         change -= self.ratio[..., None] * self.shares * (x - np.vecdot(self.shares, x)[..., None])
-        change = ranks.running(change, downward=True) * (4 / self.expected[..., None])
-        return np.asarray(change + self.gradient)  # type: ignore[operator]
+        return ranks.running(change, downward=True) * (4 / self.expected[..., None])
+
+    @property
+    def full_gradient(self) -> Floats | None:
+        """The gradient with that gain, where there is one."""
+        gradient = self.gradient
+        if gradient is None or not isinstance(self.sample.distance, MidRanks):
+            return gradient
+        return self.rank_gradient + gradient
 
     def influence(self, gradient: Floats | None) -> Floats:
         """How much one more unit of each profile would change Do/De."""
@@ -179,8 +233,7 @@ class Fit:
         change = self.disagreement - self.observed.take(group, -1) * sample.weight
         change /= (self.weight * self.expected).take(group, -1)
         if gradient is not None:
-            flat = gradient.reshape(*gradient.shape[:-2], -1)
-            change += sum_by(sample.row, flat.take(sample.slot, -1) * sample.share, len(group))
+            change += sample.by_profile(gradient)
         return change
 
 
@@ -203,9 +256,7 @@ def fit(sample: Sample, frequency: Floats | None = None, padding: Padding | None
     totals /= np.where(size > 0, size, 1)[..., None]
     expected, slope = expected_disagreement(sample, distance, totals)
     expected = expected + np.zeros_like(weight)
-    return Fit(
-        sample, frequency, padding, distance, disagreement, weight, size, totals, observed / weight, expected, slope
-    )
+    return Fit(sample, frequency, distance, disagreement, weight, size, totals, observed / weight, expected, slope)
 
 
 def quiet() -> np.errstate:

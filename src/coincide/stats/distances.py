@@ -32,10 +32,9 @@ class Distance(ABC):
     def spread(self, shares: Floats, group: Ints | None = None) -> Floats:
         """δ·v for each row v of `shares`. Row i belongs to `group[i]`, or else to group i."""
 
-    @property
     @abstractmethod
-    def square_sum(self) -> Any:
-        """Σ δ² in each group."""
+    def mean_square(self, shares: Floats) -> Floats:
+        """The mean of δ² in each group, between two independent draws from its shares."""
 
     @property
     @abstractmethod
@@ -77,9 +76,8 @@ class Nominal(Distance):
     def toward(self, profiles: Profiles) -> Floats:
         return profiles.size[profiles.row] - profiles.count
 
-    @property
-    def square_sum(self) -> float:
-        return self.q * (self.q - 1.0)
+    def mean_square(self, shares: Floats) -> Floats:
+        return np.asarray(np.vecdot(shares, self.spread(shares)))
 
     @property
     def largest(self) -> float:
@@ -125,12 +123,11 @@ class Squared(Distance):
         mixed = np.bincount(profiles.row, minlength=len(profiles.size)) > 1  # others are zero exactly
         return 2 * profiles.size * mixed * sum_by(profiles.row, squares, len(profiles.size))
 
-    @cached_property
-    def square_sum(self) -> Any:
-        centered = [axis - axis.mean(-1, keepdims=True) for axis in self.axes]
-        norms: Any = sum(axis**2 for axis in centered)
-        products = sum(np.vecdot(a, b) ** 2 for a in centered for b in centered)
-        return 2 * self.q * np.vecdot(norms, norms) + 2 * norms.sum(-1) ** 2 + 4 * products
+    def mean_square(self, shares: Floats) -> Floats:
+        centered = [axis - np.vecdot(shares, axis)[..., None] for axis in self.axes]
+        norms = reduce(np.add, (axis**2 for axis in centered))
+        products = sum(np.vecdot(shares * a, b) ** 2 for a in centered for b in centered)
+        return np.asarray(2 * np.vecdot(shares * norms, norms) + 2 * np.vecdot(shares, norms) ** 2 + 4 * products)
 
     @cached_property
     def largest(self) -> Any:
@@ -183,9 +180,9 @@ class Pairwise(Distance):
             return replace(self, scores=self.scores[group], low=self.low[group], high=self.high[group]).spread(shares)
         return np.concatenate([np.vecmat(shares, block) for block in self._blocks()], -1)
 
-    @cached_property
-    def square_sum(self) -> Any:
-        return sum((block**2).sum((1, 2)) for block in self._blocks())
+    def mean_square(self, shares: Floats) -> Floats:
+        spread = np.concatenate([np.vecmat(shares, block**2) for block in self._blocks()], -1)
+        return np.asarray(np.vecdot(spread, shares))
 
     @cached_property
     def largest(self) -> Any:

@@ -6,7 +6,7 @@ import numpy as np
 
 from coincide.arrays import Floats, Ints, row_blocks
 from coincide.stats.anova import Values
-from coincide.stats.special import normal_quantile, t_quantile
+from coincide.stats.special import t_inflation
 
 MOST_DRAWN = 2000  # more units or clusters than this are resampled in as many random pools
 
@@ -47,7 +47,5 @@ def clustered_df(df: float, mean_square: float, left_out: Floats, level: float) 
     """
     if mean_square == 0:
         return df
-    tail = (1 - level) / 2
-    inflation = (t_quantile(tail, len(left_out) - 1) / normal_quantile(tail)) ** 2
-    variance = inflation * jackknife_variance(left_out / mean_square)
+    variance = t_inflation((1 - level) / 2, len(left_out) - 1) * jackknife_variance(left_out / mean_square)
     return float(max(2 / max(variance, 2 / df), 1)) if np.isfinite(variance) else 1.0

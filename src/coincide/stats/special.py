@@ -21,6 +21,11 @@ def t_quantile(p: ArrayLike, df: ArrayLike) -> Any:
     return _special().stdtrit(df, p)
 
 
+def t_inflation(p: ArrayLike, df: ArrayLike) -> Any:
+    """(t/z)² at their p quantile: the allowance for a variance that was estimated on `df` degrees of freedom."""
+    return (t_quantile(p, df) / normal_quantile(p)) ** 2
+
+
 def beta_quantile(p: ArrayLike, a: ArrayLike, b: ArrayLike) -> Any:
     """The p quantile of Beta(a, b)."""
     return _special().betaincinv(a, b, p)
