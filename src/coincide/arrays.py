@@ -61,3 +61,45 @@ def row_blocks(rows: int, width: int) -> list[slice]:
     """Slices that cover `rows` rows, about `BLOCK` cells at a time."""
     step = max(1, BLOCK // max(width, 1))
     return [slice(start, start + step) for start in range(0, rows, step)]
+
+
+def first_rows(codes: Ints, count: int) -> Ints:
+    """Where each of `count` codes first stands, for codes that are numbered in order of first appearance."""
+    head = codes[:50_000] if codes[:50_000].max(initial=-1) == count - 1 else codes
+    return np.flatnonzero(np.diff(np.maximum.accumulate(head).astype(np.int64), prepend=-1) > 0)
+
+
+def first_seen(keys: Ints, bound: int) -> tuple[Ints, Ints]:
+    """Number keys in order of first appearance: each one's number, and the key of each number. A gap, -1, stays so."""
+    first = np.full(bound + 1, len(keys))
+    for end in (50_000, len(keys)):  # a few labels have all appeared long before the end
+        if first[:bound].max(initial=0) == len(keys):
+            np.minimum.at(first, keys[:end], np.arange(len(keys[:end])))
+    seen = np.flatnonzero(first[:bound] < len(keys))
+    seen = seen[np.argsort(first[seen], kind="stable")]
+    place = np.full(bound + 1, -1, np.int32)
+    place[seen] = np.arange(len(seen))
+    return place[keys], seen
+
+
+def combined(outer: Ints, inner: Ints) -> tuple[Ints, int]:
+    """A code for each pair of codes, in order of first appearance, and the number of pairs. Neither has gaps."""
+    width = int(inner.max(initial=0)) + 1
+    distinct, dense = renumber(outer.astype(np.int64) * width + inner, (int(outer.max(initial=0)) + 1) * width)
+    return first_seen(dense, len(distinct))[0], len(distinct)
+
+
+def repeated(keys: Ints, bound: int) -> Ints:
+    """The rows whose key stands more than once, ordered by key."""
+    if bound <= 8 * len(keys):
+        seen = np.zeros(bound, bool)
+        seen[keys] = True
+        distinct = np.count_nonzero(seen)
+    else:
+        ordered = np.sort(keys.astype(np.min_scalar_type(bound)))
+        distinct = min(len(keys), 1) + np.count_nonzero(ordered[1:] != ordered[:-1])
+    if distinct == len(keys):
+        return np.zeros(0, np.int64)
+    _, place, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    rows = np.flatnonzero(counts[place] > 1)
+    return rows[np.argsort(keys[rows], kind="stable")]

@@ -1,24 +1,13 @@
 """What ratings and scores have in common: who rated what, and where it was read."""
 
-import os
-from dataclasses import dataclass, field, replace
-from typing import Any, Self, TypeAlias
+from dataclasses import dataclass, replace
+from typing import Self
 
 from coincide.arrays import Ints
 from coincide.data.names import Grouping, Names
 from coincide.messages import Place, quoted
-
-
-@dataclass(frozen=True)
-class Upload:
-    """A file's content in memory, as from standard input or the page. `name` is shown, never opened."""
-
-    name: str
-    content: bytes = field(repr=False)
-
-
-# A path, an Upload, a Sheet, a NumPy array, a nested list or a dataframe.
-Source: TypeAlias = str | os.PathLike[str] | Upload | Any
+from coincide.sources.files import Source as Source
+from coincide.sources.files import Upload as Upload
 
 
 @dataclass(frozen=True, eq=False)

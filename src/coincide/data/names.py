@@ -7,13 +7,8 @@ from typing import Any, SupportsIndex, overload
 import numpy as np
 
 from coincide.arrays import Ints, renumber
-
-
-def label_text(value: object) -> str:
-    """A cell as its author would write it: 3.0 is '3', and nothing is ''."""
-    if isinstance(value, float | np.floating):
-        return "" if np.isnan(value) else str(value + 0.0).removesuffix(".0")
-    return "" if value is None else str(value)
+from coincide.sources.columns import Column, NumberColumn, Numbering, pick, texts_of
+from coincide.sources.spelling import label_text as label_text
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,24 +23,25 @@ class Names(Sequence[str]):
         """1, 2, 3 and so on."""
         return cls(range(1, count + 1), prefix)
 
+    @classmethod
+    def of_cells(cls, column: Column) -> "Names":
+        """A name for each cell of a column that has no gap."""
+        if isinstance(column, NumberColumn):
+            return cls(column.range if isinstance(column, Numbering) else column.numbers)
+        return cls(column.values) if len(column.values) == len(column) else cls(column.values).take(column.codes)
+
     def take(self, chosen: Ints) -> "Names":
         """The names at these positions."""
         if isinstance(self.values, range):
             return Names(chosen + self.values.start, self.prefix)
-        if isinstance(self.values, list):
-            return Names([self.values[i] for i in chosen], self.prefix)
-        return Names(self.values[chosen], self.prefix)
+        return Names(pick(self.values, chosen), self.prefix)
 
     def __len__(self) -> int:
         return len(self.values)
 
     def __iter__(self) -> Iterator[str]:
-        if hasattr(self.values, "dtype") and str(self.values.dtype).lower().startswith(("int", "uint", "string")):
-            return map(
-                f"{self.prefix}{{}}".format,
-                self.values.tolist() if isinstance(self.values, np.ndarray) else self.values.to_list(),
-            )
-        return (self.prefix + label_text(value) for value in self.values)
+        texts = texts_of(self.values)
+        return (self.prefix + text for text in texts) if self.prefix else iter(texts)
 
     @overload
     def __getitem__(self, index: SupportsIndex) -> str: ...

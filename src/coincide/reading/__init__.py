@@ -1,0 +1,1 @@
+"""From grids to validated ratings: propose a Reading, apply it, and audit what it gave."""

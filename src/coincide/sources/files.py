@@ -1,0 +1,100 @@
+"""The files that a user names, a folder's included, and their bytes."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias, TypeGuard
+
+from coincide.messages import Refusal, quoted
+
+MOST_BYTES = 2 << 30
+MOST_FILES = 100_000
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file's content in memory, as from standard input or the page. `name` is shown, never opened."""
+
+    name: str
+    content: bytes = field(repr=False)
+
+
+File: TypeAlias = str | os.PathLike[str] | Upload
+
+# A file or folder, a list of them, a NumPy array, a nested list or a dataframe.
+Source: TypeAlias = File | Any
+
+
+class Found(NamedTuple):
+    """A file under the name that it is shown by. `in_folder` says that the user did not name it."""
+
+    name: str
+    file: File
+    in_folder: bool = False
+
+
+def is_file(source: object) -> TypeGuard[File]:
+    """Whether a source is a path or an upload."""
+    return isinstance(source, str | os.PathLike | Upload)
+
+
+def load(source: File) -> Upload:
+    """The content of a path, or an upload as it is."""
+    if isinstance(source, Upload):
+        return source
+    path = Path(source)
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            limit = f"{quoted(path.name)} is over {MOST_BYTES >> 30} GiB, the most that is read into memory."
+            raise Refusal(limit, kind="limit")
+        return Upload(path.name, path.read_bytes())
+    except OSError as error:
+        raise Refusal(f"Cannot open {path}: {error.strerror}. Check the name and the folder.", kind="file") from None
+
+
+def find_files(given: Sequence[File]) -> list[Found]:
+    """Each file, named by its path below the folder that was given, or below the one that all of them share."""
+    paths = [Path(os.path.abspath(each)) for each in given if not isinstance(each, Upload)]  # noqa: PTH100 (keeps links)
+    folders = [path for path in paths if os.path.isdir(path)]  # noqa: PTH112 (Path.is_dir raises on an overlong name)
+    parents = [path if folders == paths == [path] else path.parent for path in paths]
+    depth = len(
+        list(takewhile(lambda names: len(set(names)) == 1, zip(*(each.parts for each in parents), strict=False)))
+    )
+    found: list[Found] = []
+    for each in given:
+        if isinstance(each, Upload):
+            found.append(Found(each.name, each))
+        elif (path := Path(os.path.abspath(each))) in folders:  # noqa: PTH100
+            found += [Found("/".join(file.parts[depth:]), file, True) for file in _files_below(path)]
+        else:
+            found.append(Found("/".join(path.parts[depth:]), each))
+    return found
+
+
+def _files_below(folder: Path) -> list[Path]:
+    files: list[Path] = []
+    for file in _walk(folder):
+        files.append(file)
+        if len(files) > MOST_FILES:
+            limit = f"{quoted(folder.name)} holds over {MOST_FILES:,} files, which is the limit. Name a smaller folder."
+            raise Refusal(limit, kind="limit")
+    return sorted(files, key=lambda file: natural_order(str(file)))
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    """Hidden files and folders are passed over, and so are the lock files of spreadsheet programs."""
+
+    def refuse(error: OSError) -> None:
+        raise Refusal(f"Cannot open {error.filename}: {error.strerror}.", kind="file")
+
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        yield from (Path(parent, name) for name in names if not name.startswith((".", "~$")))
+
+
+def natural_order(text: str) -> list[tuple[str, int, str]]:
+    """A sort key by which 'S2' comes before 'S10'."""
+    return [(word, len(digits), digits) for word, digits in re.findall(r"(\D*)0*(\d*)", text.casefold())]
