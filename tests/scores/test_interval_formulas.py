@@ -30,14 +30,32 @@ def test_bland_and_altman():
     assert result.se == approx(on_z_scale * (1 - result.estimate**2))
 
 
-def test_mcgraw_and_wong():
-    result, (n, k) = icc(scores(12, 3), **ABSOLUTE), (12, 3)
+@pytest.mark.parametrize("ci", ["classic", "calibrated"])
+def test_mcgraw_and_wong_and_the_same_for_fixed_raters(ci):
+    result, (n, k) = icc(scores(12, 3), ci=ci, **ABSOLUTE), (12, 3)
     mt, mr, me, rho = result.working.ms_targets, result.working.ms_raters, result.working.ms_error, result.estimate
+    mean, variance = stats.ncx2.stats(k - 1, (k - 1) * (mr / me - 1))
+    df = k - 1 if ci == "classic" else 2 * mean**2 / variance
     a = k * rho / (n * (1 - rho))
     b = 1 + (n - 1) * a
-    v = (a * mr + b * me) ** 2 / ((a * mr) ** 2 / (k - 1) + (b * me) ** 2 / ((n - 1) * (k - 1)))
+    v = (a * mr + b * me) ** 2 / ((a * mr) ** 2 / df + (b * me) ** 2 / ((n - 1) * (k - 1)))
     ends = np.array([mt / stats.f.ppf(0.975, n - 1, v), mt * stats.f.ppf(0.975, v, n - 1)])
     assert (result.ci.low, result.ci.high) == approx(n * (ends - me) / (k * mr + (k * n - k - n) * me + n * ends))
+
+
+@pytest.mark.parametrize("options", [{}, {"cluster": np.arange(30_000) // 30}, {"incomplete": True}])
+def test_the_interval_for_fixed_raters_meets_the_bootstrap_on_many_targets(options):
+    data = scores(30_000, 2)
+    resampled, found = icc(data, ci="bootstrap", resamples=500, **ABSOLUTE).ci, icc(data, **options, **ABSOLUTE)
+    assert (found.ci.low, found.ci.high) == approx((resampled.low, resampled.high), abs=0.002)
+    assert found.textbook_ci.high - found.textbook_ci.low > 0.3
+
+
+def test_a_steady_gap_with_no_error_leaves_only_the_targets_uncertain():
+    values = scores(12, 1)
+    found, spread = icc(values + np.array([0, 1]), **ABSOLUTE).ci, 11 * values.var(ddof=1)
+    ends = spread / stats.chi2.ppf([0.975, 0.025], 11)
+    assert (found.low, found.high) == approx(ends / (ends + 0.5), rel=1e-6)
 
 
 def test_modified_large_sample():

@@ -76,6 +76,24 @@ METHOD_CHANGES: list[MethodChange] = [
     ),
     MethodChange(
         release="0.2.0",
+        what="The default interval of an absolute-agreement ICC for fixed raters narrows as targets are added. "
+        "It used to take those raters for a sample.",
+        commands=("icc",),
+        applies=lambda result: (
+            (result.options.ci, result.options.raters, result.options.agreement) == ("calibrated", "fixed", "absolute")
+        ),
+        figures=LIMITS,
+    ),
+    MethodChange(
+        release="0.2.0",
+        what="With clusters, the bias and the limits of agreement allow each cluster its own bias. "
+        "They used to take the units as independent.",
+        commands=("ccc",),
+        applies=lambda result: result.options.cluster is not None,
+        figures=("bias", "sd_differences", "lower_limit", "upper_limit", "n_outside"),
+    ),
+    MethodChange(
+        release="0.2.0",
         what=_BY_SECONDS,
         commands=("ioa",),
         applies=lambda result: result.options.method == "time-window" and _lasts(result),

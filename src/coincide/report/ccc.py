@@ -44,7 +44,8 @@ class CCCSheet(ScoreSheet[CCCWorking]):
         )
 
     def method(self) -> str:
-        return "Lin's concordance correlation coefficient and Bland-Altman limits of agreement"
+        nested = "" if self.working.sd_between is None else " for repeated measurements (a nested model, by REML)"
+        return f"Lin's concordance correlation coefficient and Bland-Altman limits of agreement{nested}"
 
     def missing_rule(self) -> str:
         if self.options.incomplete:
@@ -82,14 +83,16 @@ class CCCSheet(ScoreSheet[CCCWorking]):
         yield self._scores()
         first, second = (self.term(self.squared(variance)) for variance in working.variances)
         covariance, bias = self.term(self.squared(working.covariance)), self.term(self.sized(working.bias))
+        mean = self.term(self.sized(working.mean_difference))
         upper, _, lower = self._levels_in_words()
         yield arithmetic(
             [
                 self.result.coefficient,
-                "2 × covariance / (first variance + second variance + bias²)",
-                f"2 × {covariance} / ({first} + {second} + {bias}²)",
+                "2 × covariance / (first variance + second variance + mean difference²)",
+                f"2 × {covariance} / ({first} + {second} + {mean}²)",
                 self.number(self.result.estimate),
             ],
+            *self._nested_spread(),
             [
                 "Limits of agreement",
                 f"bias ± {REACH:.2f} × standard deviation of the differences",
@@ -100,6 +103,17 @@ class CCCSheet(ScoreSheet[CCCWorking]):
         yield self._limits_of_agreement()
         yield Facts(list(self.terms().items()))
 
+    def _nested_spread(self) -> Iterator[list[str]]:
+        working = self.working
+        if working.sd_between is not None:
+            between, within = (self.number(self.sized(sd)) for sd in (working.sd_between, working.sd_within))
+            yield [
+                "Standard deviation of the differences",
+                "√(that between clusters² + that within them²), by restricted maximum likelihood",
+                f"√({between}² + {within}²)",
+                self.number(self.sized(working.sd_differences)),
+            ]
+
     def _scores(self) -> Table:
         working = self.working
         places = np.searchsorted(working.used, self.units).clip(max=len(working.used) - 1)
@@ -109,7 +123,7 @@ class CCCSheet(ScoreSheet[CCCWorking]):
             for header, values in (("Mean", working.unit_means), ("Difference", working.differences))
         }
         footer = [
-            ["Mean", *map(self.sized, working.observer_means), None, self.sized(working.bias)],
+            ["Mean", *map(self.sized, working.observer_means), None, self.sized(working.mean_difference)],
             ["Variance (divisor n)", *map(self.squared, working.variances), None, None],
         ]
         return self.matrix("Scores and differences", {**further}, footer)

@@ -1,5 +1,6 @@
 """Lin's concordance correlation, and Bland and Altman's limits of agreement, for two observers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,17 +32,17 @@ class Pair:
         """The standard deviation of the differences, with divisor n − 1."""
         return np.sqrt(2 * self.anova.mean_squares().error)
 
-    @property
-    def limits(self) -> tuple[Values, Values]:
-        """The 95% limits of agreement."""
-        return self.bias - REACH * self.sd, self.bias + REACH * self.sd
-
     def moments(self) -> tuple[Values, Values, Values]:
         """The two variances and the covariance, with divisor n."""
         means, halves = self.anova.ss_targets / (2 * self.anova.n), self.anova.ss_error / (2 * self.anova.n)
         first, second = (means + halves + sign * 2 * self.tilt for sign in (1, -1))
         noise = self.anova.mean_squares().blur * (means + halves)
         return first * (first > noise), second * (second > noise), means - halves
+
+
+def limits_of_agreement(bias: Values, sd: Values) -> tuple[Values, Values]:
+    """The lower and upper limit that hold 95% of normal differences."""
+    return bias - REACH * sd, bias + REACH * sd
 
 
 def pair_terms(matrix: Floats, origin: Floats) -> Floats:
@@ -79,14 +80,17 @@ def z_limits(rho: Values, variance: Values, df: Values | None, level: float) -> 
     return np.sqrt(variance) * (1 - rho**2), np.tanh(fisher_z(rho) - margin), np.tanh(fisher_z(rho) + margin)
 
 
-def recovered_margins(bias_margin: float, sd: float, df: float, level: float) -> tuple[float, float]:
+def recovered_margins(bias_margin: float, parts: Sequence[tuple[float, float]], level: float) -> tuple[float, float]:
     """How far a limit of agreement's interval reaches toward the bias, and away from it.
 
-    The margins of the bias and of the standard deviation are added in squares (the MOVER method).
+    The differences' variance is a sum of `parts`, each given with its degrees of freedom. Their margins are added in
+    squares, and so are those of the bias and of the standard deviation (the MOVER method).
     """
-    tail = (1 - level) / 2
-    inward, outward = (np.sqrt(df / chi2_upper_quantile(p, df)) - 1 for p in (tail, 1 - tail))
-    return float(np.hypot(bias_margin, REACH * sd * inward)), float(np.hypot(bias_margin, REACH * sd * outward))
+    tail, (variances, df) = (1 - level) / 2, np.array(parts).T
+    down, up = (np.hypot.reduce(variances * (df / chi2_upper_quantile(p, df) - 1), initial=0) for p in (tail, 1 - tail))
+    total = variances.sum()
+    inward, outward = np.hypot(bias_margin, REACH * (np.sqrt([total - down, total + up]) - np.sqrt(total)))
+    return float(inward), float(outward)
 
 
 def classic_margin(sd: float, n: int, level: float) -> float:

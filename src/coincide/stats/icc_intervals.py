@@ -9,6 +9,7 @@ from coincide.stats.icc import Form, estimate, step_up
 from coincide.stats.special import chi2_upper_quantile, f_quantile
 
 HALVINGS = 50
+MOST_RATIO = 1e9  # of the raters' mean square to the error's; past it their levels are as good as known
 
 
 def limits(squares: MeanSquares, form: Form, averaged: Values, level: float, *, new_raters: bool) -> tuple[Values, ...]:
@@ -22,6 +23,16 @@ def limits(squares: MeanSquares, form: Form, averaged: Values, level: float, *, 
             low, high = _f_based(squares, single, point, tail)
     found = np.minimum(low, point), np.maximum(high, point)
     return tuple(step_up(limit, averaged) for limit in found) if form.average else found
+
+
+def with_fixed_raters(squares: MeanSquares) -> MeanSquares:
+    """With the degrees of freedom that the raters' mean square has when only error, and not who rates, can vary.
+
+    It is then a noncentral chi-squared. These are the degrees of freedom of a central one with its mean and variance.
+    """
+    with np.errstate(divide="ignore", invalid="ignore"):
+        ratio = np.minimum(np.fmax(np.divide(squares.raters, squares.error), 1), MOST_RATIO)
+    return replace(squares, df_raters=squares.df_raters * ratio**2 / (2 * ratio - 1))
 
 
 def _f_based(squares: MeanSquares, single: Form, point: Values, tail: float) -> tuple[Values, Values]:

@@ -13,7 +13,7 @@ from coincide.stats.agreement import Chance, Sample
 from coincide.stats.anova import MeanSquares
 from coincide.stats.distances import Nominal
 from coincide.stats.icc import Form, step_up
-from coincide.stats.icc_intervals import limits
+from coincide.stats.icc_intervals import limits, with_fixed_raters
 from coincide.stats.intervals import calibrated
 from coincide.stats.profiles import Profiles
 
@@ -77,6 +77,8 @@ class ScoreStudy:
         else:
             between = error * rng.noncentral_chisquare(k - 1, n * (k - 1) * raters / error, STUDIES) / (k - 1)
         squares = MeanSquares(n, k, (error + k * single) * by_targets, between, error * by_error, *df)
+        if self.form.kind == "A" and not self.new_raters:
+            squares = with_fixed_raters(squares)
         return limits(self.form.view(squares), self.form, k, level, new_raters=self.new_raters)
 
 

@@ -13,9 +13,10 @@ from coincide.results import Interval, Result, Results
 from coincide.stats.concordance import Pair, concordance, pair_terms
 from coincide.stats.special import f_upper_tail
 from coincide.worksheets import score_checks as checks
-from coincide.worksheets.ccc_intervals import independent_limits, uncertainty
+from coincide.worksheets.ccc_intervals import independent_agreement, independent_limits, nested_agreement, uncertainty
 from coincide.worksheets.ccc_working import CCCWorking
 from coincide.worksheets.score_groups import Grouped, group_origins
+from coincide.worksheets.score_intervals import Draws
 
 NAME = "Lin's concordance"
 FEWEST = 3
@@ -67,7 +68,14 @@ def _result(options: CCCOptions, scores: Scores, group: str | None = None) -> Re
     if not any(pair.moments()[:2]):
         raise Undefined(f"{NAME} is undefined: each observer gives every unit the same score, so units do not vary.")
     clusters = None if scores.clusters is None else scores.clusters.codes[used]
-    around, agreement = uncertainty(pair, terms, matrix[:1].T, clusters, options)
+    origin, pools = matrix[:1].T, None
+    if options.ci == "bootstrap" or (clusters is not None and options.ci != "none"):
+        pools = Draws.of(len(used), clusters, options)
+    around = uncertainty(pair, terms, origin, pools, options)
+    if clusters is not None and np.ptp(clusters):
+        agreement = nested_agreement(matrix[:, 0] - matrix[:, 1], clusters, pools, options)
+    else:
+        agreement = independent_agreement(pair, terms, origin, pools, options)
     working = CCCWorking(scores, used, matrix, pair, agreement)
     return Result(
         command="ccc",
@@ -94,6 +102,11 @@ def _notes(working: CCCWorking, estimate: float, ci: Interval) -> Iterator[str]:
         f"A difference is {first} minus {second}. The limits of agreement hold 95% of differences if these are "
         "normal and alike across the scale. How wide they may be is for the user to say."
     )
+    if working.sd_between is not None:
+        yield (
+            "The bias and the limits of agreement are nested (Bland and Altman 1999, 2007): they allow each cluster "
+            "its own bias, and speak of one difference in a new cluster."
+        )
     if len(working.used) < len(working.scores.units):
         yield "Units without both scores are left out. That assumes that a gap does not depend on the missing score."
     if working.pearson is None:
@@ -112,7 +125,7 @@ def _notes(working: CCCWorking, estimate: float, ci: Interval) -> Iterator[str]:
 def _trend_p(working: CCCWorking) -> float:
     """The p of the slope of differences on means, for independent units."""
     anova = working.pair.anova
-    if not anova.ss_targets or not working.sd_differences:
+    if not anova.ss_targets or not working.pair.sd:
         return 1.0
     share = (2 * anova.n * working.pair.tilt) ** 2 / (anova.ss_targets * anova.ss_error)
     return float(f_upper_tail((anova.n - 2) * share / (1 - share), 1, anova.n - 2)) if share < 1 else 0.0

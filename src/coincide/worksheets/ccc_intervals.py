@@ -5,13 +5,17 @@ import math
 import numpy as np
 
 from coincide.arrays import Floats, Ints
+from coincide.messages import counted
 from coincide.options.scores import CCCOptions
+from coincide.results import Interval
 from coincide.stats import concordance as lin
+from coincide.stats import nested_differences
 from coincide.stats.anova import Values
 from coincide.stats.concordance import Pair
-from coincide.stats.score_resampling import clustered_df, jackknife_variance, percentiles
+from coincide.stats.nested_differences import Clusters
+from coincide.stats.score_resampling import jackknife_variance
 from coincide.stats.special import t_quantile
-from coincide.worksheets.ccc_working import AgreementIntervals
+from coincide.worksheets.ccc_working import Agreement
 from coincide.worksheets.score_intervals import Draws, Uncertainty, interval, no_interval
 
 
@@ -21,65 +25,79 @@ def independent_limits(pair: Pair, options: CCCOptions) -> tuple[Values, Values,
     return lin.z_limits(lin.concordance(pair.anova), lin.lin_variance(pair), df, options.confidence)
 
 
-def uncertainty(
-    pair: Pair, terms: Floats, origin: Floats, clusters: Ints | None, options: CCCOptions
-) -> tuple[Uncertainty, AgreementIntervals]:
-    """`terms` are the units' `pair_terms`, measured from `origin`."""
-    n = terms.shape[1]
+def uncertainty(pair: Pair, terms: Floats, origin: Floats, pools: Draws | None, options: CCCOptions) -> Uncertainty:
+    """Around concordance. `terms` are the units' `pair_terms` from `origin`; `pools` are needed to resample them."""
     if options.ci == "none":
-        nothing = no_interval(options)
-        return nothing, AgreementIntervals(nothing.ci, nothing.ci, nothing.ci)
+        return no_interval(options)
+    if pools is None:
+        se, low, high = independent_limits(pair, options)
+        method = "Lin's z interval" + ("" if options.ci == "classic" else ", with Student's t")
+        return Uncertainty(interval(low, high, options, method), float(se))
     if options.ci == "bootstrap":
-        pools = Draws.of(n, clusters, options)
-        return _bootstrap(Pair.of(pools.resampled(terms), origin), pools)
-    if clusters is not None:
-        pools = Draws.of(n, clusters, options)
-        return _clustered(pair, Pair.of(pools.left_out(terms), origin), pools, options)
-    se, low, high = independent_limits(pair, options)
-    method = "Lin's z interval" + ("" if options.ci == "classic" else ", with Student's t")
-    around = Uncertainty(interval(low, high, options, method), float(se))
-    return around, _agreement(pair, pair.sd**2 / n, n - 1, n - 1, options)
+        return pools.bootstrap(lin.concordance(Pair.of(pools.resampled(terms), origin).anova))
+    return _clustered(pair, Pair.of(pools.left_out(terms), origin), pools, options)
 
 
-def _agreement(
-    pair: Pair, bias_variance: float, df_bias: int, df_sd: float, options: CCCOptions, over: str = ""
-) -> AgreementIntervals:
-    level, (lower, upper) = options.confidence, pair.limits
-    margin = float(t_quantile((1 + level) / 2, df_bias)) * math.sqrt(bias_variance)
+def _clustered(pair: Pair, left_out: Pair, pools: Draws, options: CCCOptions) -> Uncertainty:
+    """The variance is the jackknife's, but never less than that of independent units."""
+    rho, variance = lin.concordance(pair.anova), lin.lin_variance(pair)
+    if abs(rho) < 1:
+        jackknife = jackknife_variance(lin.fisher_z(lin.concordance(left_out.anova)))
+        variance = max(variance, np.nan_to_num(jackknife, nan=np.inf, posinf=np.inf))
+    se, low, high = lin.z_limits(rho, variance, min(pools.count - 1, pair.anova.n - 2), options.confidence)
+    note = "The interval of concordance allows for clusters by Coincide's own method, checked by simulation only."
+    ci = interval(low, high, options, f"Lin's z interval, with a jackknife over {pools.describe()}")
+    return Uncertainty(ci, float(se) if np.isfinite(se) else None, [note])
+
+
+def independent_agreement(
+    pair: Pair, terms: Floats, origin: Floats, pools: Draws | None, options: CCCOptions
+) -> Agreement:
+    """The bias and the limits of agreement of independent units."""
+    n, bias, sd = pair.anova.n, float(pair.bias), float(pair.sd)
+    if pools is None:
+        return Agreement(bias, sd, *_intervals(bias, sd**2 / n, [(sd**2, n - 1)], options))
+    resampled = Pair.of(pools.resampled(terms), origin)
+    return Agreement(bias, sd, *_percentiles(resampled.bias, resampled.sd, pools))
+
+
+def nested_agreement(differences: Floats, clusters: Ints, pools: Draws | None, options: CCCOptions) -> Agreement:
+    """The same where each cluster has its own bias. `pools` is None if no interval was asked for."""
+    summary = Clusters.of(differences, clusters, np.zeros_like(clusters) if pools is None else pools.pool)
+    found = nested_differences.fit(summary, summary.totals.sum(-1))
+    if pools is not None and options.ci == "bootstrap":
+        resampled = nested_differences.fit(summary, pools.resampled_pools(summary.totals))
+        intervals = _percentiles(resampled.bias, resampled.sd, pools)
+    else:
+        over = f", over {counted(int(found.n_clusters), 'cluster')}"
+        intervals = _intervals(found.bias, found.bias_variance, found.variance_parts(), options, over)
+    return Agreement(float(found.bias), float(found.sd), *intervals, nested=found)
+
+
+def _intervals(
+    bias: float, bias_variance: float, parts: list[tuple[float, float]], options: CCCOptions, over: str = ""
+) -> tuple[Interval, Interval, Interval]:
+    """Around the bias and each limit. The bias has the degrees of freedom of the first of the variance's `parts`."""
+    if options.ci == "none":
+        nothing = no_interval(options).ci
+        return nothing, nothing, nothing
+    level, df, sd = options.confidence, parts[0][1], math.sqrt(sum(variance for variance, _ in parts))
+    lower, upper = lin.limits_of_agreement(bias, sd)
+    margin = float(t_quantile((1 + level) / 2, df)) * math.sqrt(bias_variance)
     if options.ci == "classic":
-        inward = outward = lin.classic_margin(pair.sd, pair.anova.n, level)
+        inward = outward = lin.classic_margin(sd, int(df) + 1, level)
         method = "Bland and Altman's approximation"
     else:
-        inward, outward = lin.recovered_margins(margin, pair.sd, df_sd, level)
+        inward, outward = lin.recovered_margins(margin, parts, level)
         method = "variance recovery (MOVER)" + over
-    return AgreementIntervals(
-        interval(pair.bias - margin, pair.bias + margin, options, "Student's t" + over),
+    return (
+        interval(bias - margin, bias + margin, options, "Student's t" + over),
         interval(lower - outward, lower + inward, options, method),
         interval(upper - inward, upper + outward, options, method),
     )
 
 
-def _clustered(pair: Pair, left_out: Pair, pools: Draws, options: CCCOptions) -> tuple[Uncertainty, AgreementIntervals]:
-    """Each variance is the jackknife's, but never less than that of independent units."""
-    n, df, over = pair.anova.n, pools.count - 1, f", with a jackknife over {pools.describe()}"
-    rho, variance = lin.concordance(pair.anova), lin.lin_variance(pair)
-    if abs(rho) < 1:
-        jackknife = jackknife_variance(lin.fisher_z(lin.concordance(left_out.anova)))
-        variance = max(variance, np.nan_to_num(jackknife, nan=np.inf, posinf=np.inf))
-    se, low, high = lin.z_limits(rho, variance, min(df, n - 2), options.confidence)
-    note = "The intervals allow for clusters by Coincide's own method, checked by simulation only."
-    around = Uncertainty(
-        interval(low, high, options, "Lin's z interval" + over), float(se) if np.isfinite(se) else None, [note]
-    )
-    bias_variance = max(jackknife_variance(left_out.bias), pair.sd**2 / n)
-    df_sd = clustered_df(n - 1, pair.sd**2, left_out.sd**2, options.confidence)
-    return around, _agreement(pair, bias_variance, df, df_sd, options, over)
-
-
-def _bootstrap(resampled: Pair, pools: Draws) -> tuple[Uncertainty, AgreementIntervals]:
-    around, options = pools.bootstrap(lin.concordance(resampled.anova)), pools.options
-    parts = (
-        interval(*percentiles(values[~np.isnan(values)], options.confidence), options, around.ci.method)
-        for values in (resampled.bias, *resampled.limits)
-    )
-    return around, AgreementIntervals(*parts)
+def _percentiles(bias: Floats, sd: Floats, pools: Draws) -> tuple[Interval, Interval, Interval]:
+    """Around the bias and each limit, from their resampled values."""
+    middle, lower, upper = (pools.bootstrap(values).ci for values in (bias, *lin.limits_of_agreement(bias, sd)))
+    return middle, lower, upper

@@ -9,17 +9,21 @@ import numpy as np
 from coincide.arrays import Floats, Ints
 from coincide.data.scores import Scores
 from coincide.results import Control, Exclusion, Interval, Working
-from coincide.stats.concordance import Pair, concordance, lin_variance, z_limits
+from coincide.stats.concordance import Pair, concordance, limits_of_agreement, lin_variance, z_limits
+from coincide.stats.nested_differences import Nested
 from coincide.worksheets.score_diagnostics import ScoreDiagnostics, diagnose
 
 
 @dataclass(frozen=True)
-class AgreementIntervals:
-    """The intervals of the bias and of the two limits of agreement."""
+class Agreement:
+    """The differences' bias and standard deviation, with the intervals of the bias and the limits of agreement."""
 
-    bias: Interval
-    lower: Interval
-    upper: Interval
+    bias: float
+    sd: float
+    bias_ci: Interval
+    lower_ci: Interval
+    upper_ci: Interval
+    nested: Nested | None = None
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -30,7 +34,7 @@ class CCCWorking(Working):
     used: Ints
     matrix: Floats
     pair: Pair
-    intervals: AgreementIntervals
+    agreement: Agreement
 
     @property
     def observer_means(self) -> list[float]:
@@ -55,38 +59,53 @@ class CCCWorking(Working):
     @property
     def bias_correction(self) -> float:
         """How near that line lies to the line of equality. Concordance is this times `pearson`."""
-        return 2 * math.sqrt(math.prod(self.variances)) / (sum(self.variances) + self.bias**2)
+        return 2 * math.sqrt(math.prod(self.variances)) / (sum(self.variances) + self.mean_difference**2)
 
     @property
-    def bias(self) -> float:
-        """The mean difference."""
+    def mean_difference(self) -> float:
+        """Over all units alike, as concordance takes it."""
         return float(self.pair.bias)
 
     @property
+    def bias(self) -> float:
+        """The mean difference. With clusters, it is the mean of their own, each weighted by its precision."""
+        return self.agreement.bias
+
+    @property
     def sd_differences(self) -> float:
-        """With divisor n − 1."""
-        return float(self.pair.sd)
+        """With divisor n − 1. With clusters, its square is the sum of those of `sd_between` and `sd_within`."""
+        return self.agreement.sd
+
+    @property
+    def sd_between(self) -> float | None:
+        """The standard deviation of the clusters' own biases."""
+        return None if self.agreement.nested is None else math.sqrt(self.agreement.nested.between)
+
+    @property
+    def sd_within(self) -> float | None:
+        """The standard deviation of the differences within a cluster."""
+        return None if self.agreement.nested is None else math.sqrt(self.agreement.nested.within)
 
     @property
     def lower_limit(self) -> float:
         """The limits of agreement hold 95% of normal differences, whatever the confidence level."""
-        return float(self.pair.limits[0])
+        return float(limits_of_agreement(self.bias, self.sd_differences)[0])
 
     @property
     def upper_limit(self) -> float:
-        return float(self.pair.limits[1])
+        return float(limits_of_agreement(self.bias, self.sd_differences)[1])
 
     @property
     def bias_ci(self) -> Interval:
-        return self.intervals.bias
+        return self.agreement.bias_ci
 
     @property
     def lower_limit_ci(self) -> Interval:
-        return self.intervals.lower
+        return self.agreement.lower_ci
 
     @property
     def upper_limit_ci(self) -> Interval:
-        return self.intervals.upper
+        return self.agreement.upper_ci
 
     @cached_property
     def unit_means(self) -> list[float]:
@@ -115,10 +134,11 @@ class CCCWorking(Working):
         return Interval.of(low, high, level, method + (", with no regard to clusters" if self.scores.clusters else ""))
 
     def sizes(self) -> dict[str, int]:
-        moments = ["observer_means", "variances", "covariance", "pearson", "bias_correction", "sd_differences"]
+        moments = ["observer_means", "variances", "covariance", "pearson", "bias_correction", "mean_difference"]
+        spread = ["sd_differences", "sd_between", "sd_within"]
         limits = [name + part for name in ("bias", "lower_limit", "upper_limit") for part in ("", "_ci")]
         points = dict.fromkeys(["unit_means", "differences"], len(self.used))
-        return dict.fromkeys([*moments, *limits, "n_outside"], 1) | points
+        return dict.fromkeys([*moments, *spread, *limits, "n_outside"], 1) | points
 
     def excluded(self, most: int | None = None) -> list[Exclusion]:
         counts = self.scores.per_unit
@@ -128,7 +148,7 @@ class CCCWorking(Working):
         ]
 
     def controls(self) -> list[Control]:
-        total = sum(self.variances) + self.bias**2
+        total = sum(self.variances) + self.mean_difference**2
         direct, estimate = 1 - float((self._gaps() ** 2).mean()) / total, float(concordance(self.pair.anova))
         filled, n = int(np.isfinite(self.matrix).sum()), int(self.pair.anova.n)
         return [

@@ -15,10 +15,10 @@ from coincide.results import Result, Results
 from coincide.stats import icc, reml
 from coincide.stats.anova import from_totals, resolved, target_terms
 from coincide.stats.icc import Form
-from coincide.stats.icc_intervals import limits
+from coincide.stats.icc_intervals import limits, with_fixed_raters
 from coincide.stats.reml_likelihood import ONE_WAY
 from coincide.worksheets import score_checks as checks
-from coincide.worksheets.icc_intervals import of_new_raters, uncertainty
+from coincide.worksheets.icc_intervals import of_fixed_levels, of_new_raters, uncertainty
 from coincide.worksheets.icc_notes import notes
 from coincide.worksheets.icc_reml import REMLWorking
 from coincide.worksheets.icc_working import AnovaWorking, ICCWorking
@@ -177,6 +177,8 @@ def _all_groups(scores: Scores, form: Form, options: ICCOptions) -> tuple[Floats
         squares = form.view(anova.mean_squares())
         estimate = np.where(resolved(anova.size, anova.spread), icc.estimate(squares, form, anova.k), np.nan)
         low = high = nothing = np.full(len(estimate), np.nan)
+        if of_fixed_levels(options):
+            squares = with_fixed_raters(squares)
         if options.ci != "none":
             low, high = limits(squares, form, anova.k, options.confidence, new_raters=of_new_raters(options))
     return estimate, nothing, low, high

@@ -9,7 +9,7 @@ from coincide.messages import Refusal, mention
 from coincide.options.scores import DEFAULT_INTERVAL, ICCOptions
 from coincide.stats import icc
 from coincide.stats.anova import MeanSquares, from_totals, target_terms
-from coincide.stats.icc_intervals import limits
+from coincide.stats.icc_intervals import limits, with_fixed_raters
 from coincide.stats.score_resampling import clustered_df, draws
 from coincide.worksheets.icc_reml import REMLWorking
 from coincide.worksheets.icc_working import ICCWorking
@@ -24,6 +24,11 @@ def of_new_raters(options: ICCOptions) -> bool:
     return options.ci == "calibrated" and options.raters == "random" and options.agreement == "absolute"
 
 
+def of_fixed_levels(options: ICCOptions) -> bool:
+    """Whether the raters' levels count as error, and the interval takes them as fixed."""
+    return options.ci == "calibrated" and options.raters == "fixed" and options.agreement == "absolute"
+
+
 def uncertainty(working: ICCWorking, options: ICCOptions) -> Uncertainty:
     """The interval of the declared form."""
     if options.ci == "none":
@@ -31,8 +36,10 @@ def uncertainty(working: ICCWorking, options: ICCOptions) -> Uncertainty:
     if options.ci == "bootstrap":
         return _bootstrap(working, options)
     squares, method = working.squares, _method(working, options)
+    if of_fixed_levels(options):
+        squares = with_fixed_raters(squares)
     if working.scores.clusters is not None:
-        squares, clusters = _clustered(working, options)
+        squares, clusters = _clustered(working, squares, options)
         method += f", with degrees of freedom from a jackknife over {clusters}"
     low, high = limits(squares, working.form, working.k, options.confidence, new_raters=of_new_raters(options))
     if isinstance(working, REMLWorking):  # its variances cannot be negative
@@ -45,8 +52,10 @@ def _method(working: ICCWorking, options: ICCOptions) -> str:
         name = "modified large-sample, for other raters like these"
     elif working.one_way:
         name = "F-based, for raters drawn afresh for each target"
+    elif of_fixed_levels(options):
+        name = "F-based, with the raters' levels fixed"
     elif working.form.kind == "A":
-        name = "F-based (McGraw and Wong), for these raters"
+        name = "F-based (McGraw and Wong)"
     else:
         name = f"F-based, for {'these raters' if options.raters == 'fixed' else 'other raters like these'}"
     return name + (", on the equivalent complete design" if isinstance(working, REMLWorking) else "")
@@ -66,19 +75,22 @@ def _terms(working: ICCWorking) -> Floats:
     return target_terms(working.scores.packed, working.scores.packed[:1].T)
 
 
-def _clustered(working: ICCWorking, options: ICCOptions) -> tuple[MeanSquares, str]:
+def _clustered(working: ICCWorking, squares: MeanSquares, options: ICCOptions) -> tuple[MeanSquares, str]:
     """The mean squares with the degrees of freedom that the clusters leave them, and the clusters in words."""
-    squares = working.squares
     if isinstance(working, REMLWorking):
         pools = _draws(working, options, most=MOST_LEFT_OUT)
         pool = pools.pool[renumber(working.scores.entries.unit, len(working.scores.units))[1]]
         fits = [working.refit(pool != each) for each in range(pools.count)]
         error = np.array([fit.error if fit else np.nan for fit in fits])
         targets = error + squares.k * np.array([fit.targets if fit else np.nan for fit in fits])
+        levels = np.array([fit.raters if fit else np.nan for fit in fits])
     else:
         pools = _draws(working, options)
         left_out = _squares(working, pools.left_out(_terms(working)))
-        targets, error = left_out.targets, left_out.error
+        targets, error, levels = left_out.targets, left_out.error, icc.components(left_out)[1]
+    if of_fixed_levels(options):
+        df = clustered_df(squares.df_raters, squares.raters, error + squares.n * levels, options.confidence)
+        squares = replace(squares, df_raters=df)
     return replace(
         squares,
         df_targets=clustered_df(squares.df_targets, squares.targets, targets, options.confidence),

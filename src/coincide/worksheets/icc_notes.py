@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from coincide.messages import Note, Remedy, counted
 from coincide.options.scores import ICCOptions
 from coincide.results import Interval
+from coincide.worksheets.icc_intervals import of_fixed_levels
 from coincide.worksheets.icc_reml import REMLWorking
 from coincide.worksheets.icc_working import ICCWorking
 
@@ -87,5 +88,7 @@ def _on_interval(working: ICCWorking, options: ICCOptions, ci: Interval) -> Iter
             yield "With few raters, the classic interval is too narrow to speak of others. The default allows for that."
         elif working.squares.df_raters < 3:
             yield "Few raters say little about how far others' levels may differ, which pulls the lower limit down."
-    if options.ci != "bootstrap" and (options.incomplete or options.cluster is not None):
+    if of_fixed_levels(options):
+        yield "The textbook interval takes the raters for a sample, so more targets do not always narrow it."
+    if of_fixed_levels(options) or (options.ci != "bootstrap" and (options.incomplete or options.cluster is not None)):
         yield "The interval's degrees of freedom come from Coincide's own method, checked by simulation only."

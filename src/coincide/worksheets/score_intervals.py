@@ -63,8 +63,12 @@ class Draws:
 
     def resampled(self, terms: Floats) -> Floats:
         """Terms × resamples: the totals of per-unit terms in each bootstrap resample."""
-        pools = sum_by(self.pool, terms, self.count)
-        return np.hstack([pools @ times.T for times in draws(self.count, self.options.resamples, self.options.seed)])
+        return self.resampled_pools(sum_by(self.pool, terms, self.count))
+
+    def resampled_pools(self, totals: Floats) -> Floats:
+        """The same from totals by pool, which is their last axis."""
+        batches = draws(self.count, self.options.resamples, self.options.seed)
+        return np.concatenate([totals @ times.T for times in batches], -1)
 
     def describe(self) -> str:
         """As in '12 clusters'."""
