@@ -5,10 +5,12 @@ import zipfile
 
 import xlsxwriter
 
+from coincide.behavior.ioa import IOAResult, IOAResults
+from coincide.behavior.study import Study
 from coincide.messages import printable
 from coincide.report.document import Block, Bullets, Chart, Document, Facts, Headline, Paragraph, Table
 from coincide.report.saving import WORKBOOK_MARK
-from coincide.report.workbook import categories, data, scores
+from coincide.report.workbook import categories, data, scores, sessions
 from coincide.report.workbook.sheet import Book, Sheet
 from coincide.results import Outcome, Result, Results
 from coincide.worksheets.agreement import AgreementWorking
@@ -33,6 +35,10 @@ def content(document: Document, outcome: Outcome | None) -> bytes:
 
 def _evidence(book: Book, outcome: Outcome | None) -> str:
     """Add the sheets of data and working, and say what they hold."""
+    if isinstance(outcome, Study):
+        return sessions.sessions(book, outcome)
+    if isinstance(outcome, IOAResult | IOAResults):
+        return sessions.working(book, outcome.each if isinstance(outcome, IOAResults) else [outcome])
     if isinstance(outcome, Results):
         return data.of_groups(book, outcome)
     if not isinstance(outcome, Result):
