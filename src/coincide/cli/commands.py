@@ -28,7 +28,7 @@ JSON = click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON do
 class Subcommands(click.Group):
     """Commands in the order of the table, then those with a module of their own, which load when they are used."""
 
-    modules = ("record", "app", "demo", "examples")
+    modules = ("sheet", "record", "app", "demo", "examples")
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*self.commands, *self.modules]

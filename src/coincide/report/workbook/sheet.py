@@ -154,13 +154,14 @@ class Sheet:
             text = cell.text.replace(f"{self.name}!", "")
             self.cells.write_formula(self.at, column, f"={text}", look, "" if value is None else value)
         elif isinstance(cell, str):
-            self.cells.write_string(self.at, column, _literal(printable(cell)[:MOST_CHARACTERS]), look)
+            self.cells.write_string(self.at, column, literal(cell), look)
         elif cell is not None:
             self.cells.write_number(self.at, column, cell, look)
 
 
-def _literal(text: str) -> str:
-    """XlsxWriter takes text in these tags for ready-made XML."""
+def literal(text: str) -> str:
+    """Text that fits a cell and stays text. XlsxWriter would take what stands in these tags for ready-made XML."""
+    text = printable(text)[:MOST_CHARACTERS]
     return text + " " if text.startswith("<r>") and text.endswith("</r>") else text
 
 
