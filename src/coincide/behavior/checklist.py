@@ -37,10 +37,11 @@ class _Session(NamedTuple):
     condition: str | None
     checked: bool
     estimate: float
+    at_odds: bool
 
 
 class _Part(NamedTuple):
-    """A phase or condition, or the sessions that state none. `met` is None where there is no figure."""
+    """A phase or condition, or the sessions that state none. `met` is None where the figure cannot tell."""
 
     name: str | None
     met: bool | None
@@ -55,7 +56,8 @@ def checklist(results: SessionResults, options: StudyOptions) -> list[Check]:
     phases, conditions = (
         [None if name == UNSTATED else name for name in column.texts()] for column in (roster.phase, roster.condition)
     )
-    sessions = list(map(_Session, phases, conditions, roster.checked.tolist(), results.estimate.tolist()))
+    outcomes = (each.tolist() for each in (roster.checked, results.estimate, results.at_odds))
+    sessions = list(map(_Session, phases, conditions, *outcomes))
     cells = np.argsort(series, kind="stable")
     passed_over = results.never & np.isin(roster.client.codes, roster.client.codes[~results.never])
     return [
@@ -108,7 +110,13 @@ def _level(name: str | None, sessions: Sequence[_Session], minimum: float) -> _P
     estimates = [each.estimate for each in sessions if not math.isnan(each.estimate)]
     if not estimates:
         return _Part(name, None, "no result")
-    return _Part(name, fmean(estimates) >= minimum - 1e-9, str(round(fmean(estimates), 4)))
+    mean, digits = fmean(estimates), 1 if minimum > 1 else 3
+    met = mean >= minimum - 1e-9
+    while digits < 9 and (round(mean, digits) >= minimum) != met:  # 79.96 is not shown as 80.0
+        digits += 1
+    if at_odds := sum(each.at_odds for each in sessions):  # the sessions left out may well be the worst
+        return _Part(name, None if met else False, f"{mean:.{digits}f}, without {at_odds} that could not be paired")
+    return _Part(name, met, f"{mean:.{digits}f}")
 
 
 def _judged(parts: Sequence[_Part], noun: str) -> tuple[bool | None, str]:

@@ -1,5 +1,6 @@
 """Which method and which scoring each behavior gets, and which behaviors are exclusive states."""
 
+import difflib
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -8,15 +9,15 @@ import numpy as np
 from coincide.arrays import Flags, Ints
 from coincide.behavior.methods import METHODS, Method, applied
 from coincide.behavior.roster import Roster, in_order
-from coincide.messages import Refusal, listed, mention
+from coincide.messages import Refusal, Remedy, listed, mention
 from coincide.options.behavior import BehaviorOptions
-from coincide.options.ioa_methods import COEFFICIENTS, OTHERS
+from coincide.options.ioa_methods import COEFFICIENTS, OTHERS, by_behavior
 
 
 def choose(roster: Roster, lasting: Flags, options: BehaviorOptions) -> tuple[Ints, list[Method]]:
     """Each cell's place in a list of the methods in use. `lasting` marks the cells whose behavior has a duration."""
     behaviors = roster.behavior.distinct()
-    names, scorings = (_by_behavior(behaviors, options, option) for option in ("method", "scoring"))
+    names, scorings = (_checked_setting(options, option, behaviors) for option in ("method", "scoring"))
     if left := [behavior for behavior in behaviors or [OTHERS] if not names.get(behavior)]:
         raise Refusal(
             f"No method is given for {listed(left) if behaviors else 'these data, which name no behavior'}. Add a "
@@ -46,17 +47,14 @@ def chosen_states(roster: Roster, options: BehaviorOptions) -> Flags:
 
 def setting_of(options: BehaviorOptions, option: str, behaviors: Sequence[str]) -> dict[str, str | None]:
     """The value of an option that may differ by behavior, for each of these, and for `OTHERS`."""
-    given = getattr(options, option)
-    if not isinstance(given, Mapping):
-        return dict.fromkeys([*behaviors, OTHERS], given)
+    given = by_behavior(getattr(options, option) or {})
     named = _matches(behaviors, given, option)
     return {behavior: given.get(named.get(behavior, OTHERS)) for behavior in [*behaviors, OTHERS]}
 
 
-def _by_behavior(behaviors: Sequence[str], options: BehaviorOptions, option: str) -> dict[str, str | None]:
-    given = getattr(options, option)
-    if isinstance(given, Mapping) and behaviors and options.behavior is None:
-        _check_names(behaviors, [name for name in given if name != OTHERS], option)
+def _checked_setting(options: BehaviorOptions, option: str, behaviors: Sequence[str]) -> dict[str, str | None]:
+    if options.behavior is None:
+        _check_names(behaviors, by_behavior(getattr(options, option) or {}), option)
     return setting_of(options, option, behaviors)
 
 
@@ -76,12 +74,22 @@ def _matches(behaviors: Sequence[str], wanted: Iterable[str], option: str) -> di
     return {behavior: spellings[_plain(behavior)] for behavior in behaviors if _plain(behavior) in spellings}
 
 
-def _check_names(behaviors: Sequence[str], wanted: Sequence[str], option: str) -> None:
+def _check_names(behaviors: Sequence[str], wanted: Mapping[str, str] | Sequence[str], option: str) -> None:
     """A name that the data lack may be a slip for one that goes unnamed. If all are named, it just did not occur."""
     found = _matches(behaviors, wanted, option)
-    unknown = [name for name in wanted if name not in found.values()]
-    if unknown and (len(found) < len(behaviors) or not behaviors):
-        known = f"The behaviors are {listed(behaviors, 30)}." if behaviors else "The data name no behavior."
-        raise Refusal(
-            mention(option) + f" names {listed(unknown)}, but no behavior is called that. {known}", kind="option"
-        )
+    unknown = [name for name in wanted if name not in (OTHERS, *found.values())]
+    unnamed = [behavior for behavior in behaviors if behavior not in found]
+    if not unknown or (behaviors and not unnamed):
+        return
+
+    def renamed(new: Mapping[str, str | None]) -> dict[str, object]:
+        names = {name: spelled for name in wanted if (spelled := new.get(name, name))}
+        value = {names[name]: wanted[name] for name in names} if isinstance(wanted, Mapping) else list(names.values())
+        return {option: value or None}
+
+    near = {name: match for name in unknown for match in difflib.get_close_matches(name, unnamed, 1)}
+    remedies = [Remedy(f"Take {listed(list(near))} for {listed(list(near.values()))}.", renamed(near))] if near else []
+    remedies.append(Remedy(f"Leave out {listed(unknown)}, which did not occur.", renamed(dict.fromkeys(unknown))))
+    known = f"The behaviors are {listed(behaviors, 30)}." if behaviors else "The data name no behavior."
+    message = mention(option) + f" names {listed(unknown)}, but no behavior is called that. {known}"
+    raise Refusal(message, remedies=remedies, kind="option")

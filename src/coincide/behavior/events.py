@@ -11,6 +11,7 @@ from coincide.behavior.rows import Rows, bounds
 from coincide.behavior.times import SECOND, spoken
 from coincide.messages import Note, Remedy
 
+UNPAIRED = "unpaired-episodes"  # the kind of reason, where episodes or gaps cannot be paired in order
 # The methods that need no pairing in order, each with what it does.
 _FOR_EPISODES = {"overlap": "Compare the two records second by second.", "total-duration": "Compare the total times."}
 _FOR_GAPS = {"time-window": "Match the responses that lie close in time.", "total-count": "Compare the total counts."}
@@ -262,7 +263,7 @@ def _in_order(
 
 def _unpaired(why: str, instead: dict[str, str]) -> Note:
     remedies = [Remedy(says, {"method": method}) for method, says in instead.items()]
-    return Note(f"{why}. Use {' or '.join(instead)}", "unpaired-episodes", remedies=remedies)
+    return Note(f"{why}. Use {' or '.join(instead)}", UNPAIRED, remedies=remedies)
 
 
 def _lengths(size: int, a: Events, b: Events, undefined: dict[int, str]) -> Rows:

@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from coincide.arrays import Flags, Floats, Ints
 from coincide.behavior.compare import Prepared
 from coincide.behavior.conventions import Counting
+from coincide.behavior.events import UNPAIRED
 from coincide.behavior.methods import score
 from coincide.behavior.roster import NameColumn, Roster
+from coincide.messages import Note
 
 NEVER_RECORDED = "no observer ever recorded this behavior"
 
@@ -22,7 +24,8 @@ class SessionResults:
     `estimate` is NaN without a second observer, or for the reason in `undefined`. Of the amount that `either`
     observer recorded, `only_first` is what the first has beyond the second's; they are NaN for labels and latencies.
     `unrecorded` marks the pairs in which neither recorded anything, and `never` the cells of a client's behavior
-    whose pairs are all like that, and that no lone observer recorded either.
+    whose pairs are all like that, and that no lone observer recorded either. `at_odds` marks the pairs that have no
+    result because the two records differ too much to be lined up.
     """
 
     roster: Roster
@@ -35,6 +38,7 @@ class SessionResults:
     either: Floats
     unrecorded: Flags
     never: Flags
+    at_odds: Flags
 
     def columns(self, cells: Ints | None = None) -> dict[str, NDArray[Any]]:
         """The columns of `Study.observations`, for all cells or for some."""
@@ -54,7 +58,8 @@ def score_sessions(prepared: Prepared) -> SessionResults:
     """Intervals are never pooled across sessions. A behavior that was never recorded gets no results."""
     roster = prepared.roster
     estimate, amounts = np.full(len(roster), np.nan), np.full((3, len(roster)), np.nan)
-    unrecorded, reason, reasons = np.zeros(len(roster), bool), np.full(len(roster), -1), {NEVER_RECORDED: 0}
+    unrecorded, at_odds = np.zeros((2, len(roster)), bool)
+    reason, reasons = np.full(len(roster), -1), {NEVER_RECORDED: 0}
     for comparison in prepared.comparisons:
         method, done = comparison.counting.method, 0
         unrecorded[comparison.cells] = comparison.unrecorded()
@@ -65,7 +70,9 @@ def score_sessions(prepared: Prepared) -> SessionResults:
                 either = np.maximum(rows.first, rows.second)
                 amounts[:, cells] = [rows.total(each) for each in (either - rows.second, either - rows.first, either)]
             for pair in np.flatnonzero(np.isnan(estimate[cells])).tolist():
-                reason[cells[pair]] = reasons.setdefault(str(rows.undefined.get(pair, method.empty)), len(reasons))
+                why = rows.undefined.get(pair, method.empty)
+                reason[cells[pair]] = reasons.setdefault(str(why), len(reasons))
+                at_odds[cells[pair]] = isinstance(why, Note) and why.kind == UNPAIRED
     series = roster.series
     seen = roster.seen_alone | (roster.checked & ~unrecorded)
     never = ((np.bincount(series, unrecorded) > 0) & (np.bincount(series, seen) == 0))[series]
@@ -81,4 +88,5 @@ def score_sessions(prepared: Prepared) -> SessionResults:
         either=amounts[2],
         unrecorded=unrecorded,
         never=never,
+        at_odds=at_odds,
     )

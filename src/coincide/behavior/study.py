@@ -11,12 +11,13 @@ from coincide.arrays import run_starts
 from coincide.behavior.checklist import Check, checklist
 from coincide.behavior.compare import prepare
 from coincide.behavior.drift import Checks, Trend, checks_over_time, trends, untested
+from coincide.behavior.events import UNPAIRED
 from coincide.behavior.frames import as_dicts, as_frame
 from coincide.behavior.observed import Observed, SetAside, observe
 from coincide.behavior.roster import NameColumn, in_order
 from coincide.behavior.session_results import SessionResults, score_sessions
 from coincide.data.dataset import Source
-from coincide.messages import counted
+from coincide.messages import Note, counted
 from coincide.options.behavior import StudyOptions
 from coincide.results import HIDDEN, LARGE, Outcome, plain
 
@@ -179,6 +180,12 @@ def _notes(results: SessionResults) -> Iterator[str]:
         yield "No observation has a second observer. Two records pair if client, phase and observation match."
     if undefined := int(((results.undefined.codes >= 0) & ~results.never).sum()):
         yield f"{counted(undefined, 'undefined result')}: counted as checked, and left out of means and ranges."
+    if at_odds := int(results.at_odds.sum()):
+        yield Note(
+            f"In {at_odds:,} of the undefined results the observers disagreed too much for their records to be paired "
+            "in order. Leaving those out probably makes the means too high.",
+            UNPAIRED,
+        )
     if empty := int((results.unrecorded & (results.estimate == 100)).sum()):
         yield (
             f"{counted(empty, 'result')} of 100% where neither observer recorded the behavior in that session: "

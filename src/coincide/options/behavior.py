@@ -8,11 +8,12 @@ from typing import Literal, Self
 from coincide.messages import Refusal, Remedy, mention
 from coincide.options import kinds
 from coincide.options.base import Options, option
-from coincide.options.ioa_methods import COEFFICIENTS, METHODS, OTHERS, SCORING, SCORINGS, UNCLEAR, method_kind
+from coincide.options.ioa_methods import COEFFICIENTS, METHODS, SCORING, UNCLEAR, by_behavior, method_kind
 
 MOST_SECONDS = 10_000_000
 
-_HOW = "How agreement is counted, for all behaviors or, as in tantrum=total-duration, for one. No default"
+_HOW = "How agreement is counted. No default"
+_BY_BEHAVIOR = "Repeat it, as in tantrum=total-duration, for a behavior that needs a method of its own."
 _TIME = re.compile(r"(?:(?:(\d+):(?=[0-5]?\d:))?(\d+):(?=[0-5]\d(?!\d)))?(\d+[.,]?\d*|[.,]\d+) ?(?:s|secs?|seconds?)?")
 
 
@@ -37,19 +38,12 @@ def _time(least: float) -> kinds.Kind:
     return kinds.Kind("text", read, "TIME")
 
 
-def _replaced(given: str | Mapping[str, str] | None, old: str, new: str) -> str | list[str]:
-    """An option by behavior, in a form that every interface takes, with one word replaced."""
-    if not isinstance(given, Mapping) or list(given) == [OTHERS]:
-        return new
-    return [f"{name}={new if word == old else word}".removeprefix(f"{OTHERS}=") for name, word in given.items()]
-
-
 @dataclass(frozen=True, kw_only=True)
 class BehaviorOptions(Options):
     """What `ioa` and `study` share. Times are stored as seconds."""
 
     method: str | Mapping[str, str] | None = option(
-        method_kind(*METHODS), "question", "Method", f"{_HOW}: {', '.join(METHODS)}."
+        method_kind(*METHODS), "question", "Method", f"{_HOW}: {', '.join(METHODS)}. {_BY_BEHAVIOR}"
     )
     bin: float | str | None = option(
         _time(0.001), "question", "Interval width", "The width of an interval, in seconds or m:ss. No default."
@@ -81,7 +75,7 @@ class BehaviorOptions(Options):
         "question",
         "Scoring of intervals",
         "When a log's interval is marked: if the behavior occurs at all (partial-interval, the usual way), lasts "
-        "throughout (whole-interval) or is in progress as it ends (momentary). It may differ by behavior.",
+        "throughout (whole-interval) or is in progress as it ends (momentary).",
     )
     states: Sequence[str] | None = option(
         kinds.NAMES,
@@ -93,9 +87,7 @@ class BehaviorOptions(Options):
         kinds.FLAG,
         "reading",
         "Cut to the same length",
-        "Leave out what was recorded after "
-        + mention("duration")
-        + ", or else after the shorter of two records ended.",
+        "Leave out what was recorded after the length that you give, or else after the shorter record ended.",
         default=False,
     )
     observers: Sequence[str] | None = option(
@@ -109,7 +101,7 @@ class BehaviorOptions(Options):
     @property
     def methods(self) -> set[str]:
         """Every method that is named."""
-        return set(self.method.values()) if isinstance(self.method, Mapping) else {str(self.method)}
+        return set(by_behavior(self.method or {}).values())
 
     def __post_init__(self) -> None:
         if self.method is None:
@@ -139,6 +131,7 @@ class BehaviorOptions(Options):
             raise Refusal(
                 f"{min(needing)} needs " + mention("window") + ": the most seconds that two matching marks may lie "
                 "apart, such as 2. It has no default, because the result depends on it.",
+                remedies=[Remedy("Allow 2 seconds on either side.", {"window": 2})],
                 kind="option",
             )
 
@@ -159,14 +152,15 @@ class BehaviorOptions(Options):
             }
             if word == "partial-interval":
                 meanings["mean-count"] = "Give partial credit: the smaller count over the larger, in each interval."
-        remedies = []
-        for method, says in meanings.items():
-            changes = {"method": _replaced(self.method, word, method)}
-            if word in ("whole-interval", "momentary"):
-                named = self.method if isinstance(self.method, Mapping) else {OTHERS: word}
-                scoring = {name: each if each in SCORINGS else SCORINGS[0] for name, each in named.items()}
-                changes["scoring"] = _replaced(scoring, word, word)
-            remedies.append(Remedy(says, changes))
+        given = by_behavior(self.method or word)
+        unclear = [name for name, each in given.items() if each == word]
+        scoring = {}
+        if word in ("whole-interval", "momentary"):
+            scoring["scoring"] = {**by_behavior(self.scoring or {}), **dict.fromkeys(unclear, word)}
+        remedies = [
+            Remedy(says, {"method": {**given, **dict.fromkeys(unclear, method)}, **scoring})
+            for method, says in meanings.items()
+        ]
         return Refusal("Say which method is meant. " + why, remedies=remedies, kind="option")
 
     def for_table(self) -> Self:
@@ -186,7 +180,7 @@ class IOAOptions(BehaviorOptions):
         method_kind(*METHODS, *COEFFICIENTS),
         "question",
         "Method",
-        f"{_HOW}: {', '.join(METHODS)}; or, for the intervals of a log, {', '.join(COEFFICIENTS)}.",
+        f"{_HOW}: {', '.join(METHODS)}; or, for the intervals of a log, {', '.join(COEFFICIENTS)}. {_BY_BEHAVIOR}",
     )
     id: str | None = option(
         kinds.COLUMN, "reading", "Identifier column", "A table's column that names the intervals or trials."

@@ -74,7 +74,16 @@ def _by_behavior(known: Callable[[object], str | None], metavar: str, choices: t
             raise ValueError(f"one of {', '.join(choices)}")
         return found[OTHERS] if list(found) == [OTHERS] else found
 
-    return kinds.Kind("list", read, f"[BEHAVIOR=]{metavar}", choices)
+    return kinds.Kind("list", read, f"[BEHAVIOR=]{metavar}", choices, write=_written, repeats=True)
+
+
+def by_behavior(stored: str | Mapping[str, str]) -> Mapping[str, str]:
+    """A stored value as a dict, also where it is one word for all behaviors."""
+    return {OTHERS: stored} if isinstance(stored, str) else stored
+
+
+def _written(stored: str | Mapping[str, str]) -> list[str]:
+    return [word if name == OTHERS else f"{name}={word}" for name, word in by_behavior(stored).items()]
 
 
 def _pairs(value: object, known: Callable[[object], str | None]) -> list[tuple[str, str]]:

@@ -20,17 +20,19 @@ def over_time(study: Study, voice: Voice, extent: Extent) -> Iterator[Block]:
         [trend.observer for trend in study.observers if trend.finding == finding]
         for finding in ("possible fall", "no clear fall")
     )
+    apart = f", leaving aside the checks with {in_prose([trend.observer for trend in flagged], 5)}" if flagged else ""
     if possible:
         yield Paragraph(
-            f"Possible fall: {in_prose(possible)}. The trend goes down, but the checks are too few or too uneven to "
-            "rule out chance. More checks would tell."
+            f"Possible fall{apart}: {in_prose(possible)}. The trend goes down, but the checks are too few or too "
+            "uneven to rule out chance. More checks would tell."
         )
     if steady:
-        yield Paragraph(f"No clear fall: {in_prose(steady)}. A small fall, or one over few checks, can go unnoticed.")
+        yield Paragraph(
+            f"No clear fall{apart}: {in_prose(steady)}. A small fall, or one over few checks, can go unnoticed."
+        )
     if study.untested:
         checks = {trend.observer: trend.n_checks for trend in study.observers}
         names = [f"{name} ({counted(checks.get(name, 0), 'check')})" for name in study.untested]
-        apart = ", apart from those with someone who is worth a review" if flagged else ""
         yield Paragraph(
             f"Not tested for a fall: {in_prose(names)}. That takes {LEAST_CHECKS} checks, at three or more "
             f"times{apart}. A check is a session with a second observer, in which either recorded a behavior."

@@ -17,6 +17,7 @@ _UNCHOSEN = {
     "weights": "Not declared: exact matches only",
     "level": "Not declared: nominal",
     "compare": "None",
+    "scoring": "Not declared: partial-interval",
 }
 _APPLIES_WITH = {  # an option that is left alone is shown only beside these choices of another
     **dict.fromkeys(["unit", "observer", "value"], "layout long"),
@@ -25,6 +26,9 @@ _APPLIES_WITH = {  # an option that is left alone is shown only beside these cho
     "proportions": "coefficient ac1 kappa alpha",
     "period": "level circular",
     "k": "measure average",
+    "starts": "method time-window",
+    "scoring": "method interval-by-interval scored-interval unscored-interval time-unit-kappa ac1 cohen alpha",
+    "states": "method time-unit-kappa ac1 cohen alpha",
     "window": "method time-window time-unit-kappa",
 }
 _HINTS = {
