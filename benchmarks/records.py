@@ -26,7 +26,7 @@ def measure(folder: Path, n_units: int, layout: str) -> str:
     (frame.unpivot(index="unit", variable_name="observer") if layout == "long" else frame).write_csv(data)
     plan = record.read_plan((files("coincide") / "examples" / "ac1-plan.toml").read_bytes())
     plan["analysis"] = {"command": "ac1", "layout": layout}
-    plan["design"]["ratings_per_unit"] = OBSERVERS
+    plan["design"] |= {"ratings_per_unit": OBSERVERS, "number_of_units": n_units}
     path.write_bytes(record.Record.freeze(plan).to_bytes())
     correct = partial(record.correct, unit=7, observer="Rater 1", value="C", **WHY)
     seconds = []

@@ -12,11 +12,12 @@ WHY = {"reason": "Typed from the wrong line", "source": "Paper sheet", "by": "Co
 WORKED = {"ac1": "ac1-ratings.csv", "icc": "icc.csv", "alpha": "alpha.csv"}
 
 
-def filled(command, categories="ABC", r=4, design=None, **analysis):
-    """The template, filled in without reading its comments."""
+def filled(command, categories="ABC", r=4, design=None, n=None, **analysis):
+    """The template, filled in without reading its comments. It states a number of units only if `n` is given."""
     tables = record.read_plan(record.template(command))
     tables["design"] = {name: r if value == 0 else "Stated" for name, value in tables["design"].items()}
-    tables["design"] |= design or {}
+    tables["design"].pop("number_of_units", None)
+    tables["design"] |= (design or {}) | ({"number_of_units": n} if n else {})
     tables["confirm"] = dict.fromkeys(tables["confirm"], True)
     tables["definitions"] = dict.fromkeys(categories if tables["definitions"] else (), "Defined")
     tables["analysis"] |= analysis
@@ -41,7 +42,7 @@ def worked(command="ac1"):
 
 def sign_all(found):
     for gate in found.state.open_gates:
-        found.sign(gate=gate, by="Director")
+        found.sign(gate=gate, by=found.plan.design["verifier"])
 
 
 def resealed(file):

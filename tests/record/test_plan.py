@@ -67,7 +67,11 @@ def test_faults_of_every_kind_come_together():
 
 
 def test_options_that_contradict_each_other_are_named_as_the_plan_spells_them():
-    assert "needs period" in faults(filled("alpha", level="circular"))["analysis"]
+    said = faults(filled("icc", model="one-way", agreement="absolute", measure="single"))["analysis"]
+    assert "takes no agreement." in said
+    assert '(model = "two-way")' in said
+    assert "confidence must be" in faults(filled("ac1", confidence=2))["analysis.confidence"]
+    assert not re.findall(r" --[a-z]|[a-z]=(?:True|\W)", "".join(map(record.template, record.PLANNED)))
     assert "also a category" in faults(filled("alpha", design={"missing_symbol": "a"}))["design.missing_symbol"]
 
 

@@ -48,7 +48,8 @@ def test_every_change_after_a_result_is_reported_with_both_results():
     sign_all(found)
     corrected = found.correct(unit=2, observer="O4", value="A", **WHY)
     found.amend(found.plan.to_dict() | {"analysis": {"command": "fleiss"}}, reason="A journal asked", by="Me")
-    found.run(table("unit,O1,O2,O3,O4 1,A,A,A,A 2,B,B,B,C 3,C,C,C,C", "second.csv"), reason="Wrong extract")
+    second = table("unit,O1,O2,O3,O4 1,A,A,A,A 2,B,B,B,C 3,C,C,C,C", "second.csv")
+    found.run(second, reason="Wrong extract", absent=dict.fromkeys(range(4, 9), "Lost"))
     text = markdown(found)
     assert "with 1 correction, 1 amendment and 1 further run after a result existed" in text
     for said in ("0.5328", f"{corrected.estimate:.4f}", "unit 2, observer O4", *WHY.values(), "A journal asked"):
@@ -145,13 +146,6 @@ def test_long_tables_are_shown_whole_without_an_amendment():
     found.run(table("unit,O1,O2 " + " ".join(f"u{i},A,{'AB'[i % 2]}" for i in range(150))))
     assert "Show the rest (--full)" in markdown(found)
     assert "--full" not in report.text(record.describe(found, full=True)[0])
-
-
-def test_the_status_says_when_the_analyst_is_the_verifier():
-    found = Record.freeze(filled("ac1", design={"analyst": "Director"}))
-    found.run(example("ac1-ratings.csv"))
-    sign_all(found)
-    assert record.status(found).startswith("Signed, but verified by its own analyst.")
 
 
 def test_a_planned_study_counts_the_files_that_it_read():

@@ -96,6 +96,12 @@ def test_data_are_held_to_the_plan(plan, data, words):
     assert len(found.trail) == 1
 
 
+def test_a_commands_remedy_becomes_an_amendment_in_the_plans_words():
+    with pytest.raises(Refusal, match=r"amend the plan.\n  - .*\(incomplete = true\)") as caught:
+        Record.freeze(filled("icc", r=2, **ICC)).run(table("unit,P,Q 1,1,2 2,3,. 3,5,5 4,8,7 5,2,2"))
+    assert dict(caught.value.remedies[0]) == {"incomplete": True}
+
+
 def test_other_data_need_a_reason_and_the_earlier_run_stays():
     found, _ = started(filled("ac1"), example("ac1-ratings.csv"))
     other = table("unit,O1,O2,O3,O4 1,A,A,A,A 2,B,B,B,C 3,C,C,C,C")
@@ -137,9 +143,9 @@ def test_a_correction_gives_the_result_of_the_corrected_file(text, options, chan
 @pytest.mark.parametrize(
     ("shape", "change", "words"),
     [
-        ("groups", {}, "Say which, as in --where 'site=x'"),
+        ("groups", {}, r"'1 \(site x, client c1\)', '1 \(site y, client c3\)'"),
         ("table", {}, "does not list its units"),
-        ("counts", {"unit": "a"}, "--was"),
+        ("counts", {"unit": "a"}, "with was="),
         ("counts", {"unit": "a", "observer": None, "was": 1}, "has no rating in '1'"),
         ("long", {"unit": 99}, "No unit is called '99'"),
         ("long", {"observer": "R"}, "No observer is called 'R'"),
@@ -147,7 +153,7 @@ def test_a_correction_gives_the_result_of_the_corrected_file(text, options, chan
         ("long", {"value": 1}, "already '1'"),
         ("long", {"was": 3}, "is '1', not '3'"),
         ("long", {"value": None}, "was not made"),
-        ("long", {"reason": " ", "by": ""}, "--reason and --by"),
+        ("long", {"reason": " ", "by": ""}, "reason= and by="),
     ],
 )
 def test_a_correction_that_is_unclear_or_breaks_the_plan_is_refused(shape, change, words):
@@ -183,7 +189,7 @@ def test_gates_close_one_by_one_and_a_change_reopens_them():
     for wrong, words in [
         ({"gate": "legal"}, "no gate called"),
         ({"not_applicable": True, "note": "No time"}, "verifier's signature"),
-        ({"gate": "statistical", "not_applicable": True}, "--note"),
+        ({"gate": "statistical", "not_applicable": True}, "note="),
     ]:
         with pytest.raises(Refusal, match=words):
             found.sign(by="Director", **wrong)

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from record.plans import WHY, example, filled, resealed, sign_all, worked
 
 from coincide import Refusal, record
-from coincide.record import Record, verify_content
+from coincide.record import Record, chain, verify_content
+
+VERSION = b'"version": %d' % chain.VERSION
 
 
 @pytest.fixture(scope="module")
@@ -129,8 +131,8 @@ def test_spacing_and_encoding_are_no_edit(content):
         lambda content: b"[" * 100_000,
         lambda content: b"\xff" + content,
         lambda content: b'{"estimate": 1}',
-        lambda content: content.replace(b'"version": 1', b'"version": true'),
-        lambda content: content.replace(b'"version": 1', b'"version": 1, "note": 1'),
+        lambda content: content.replace(VERSION, b'"version": true'),
+        lambda content: content.replace(VERSION, VERSION + b', "note": 1'),
         lambda content: content.replace(b'"estimate":', b'"estimate": 0.9, "estimate":', 1),
     ],
 )
@@ -144,14 +146,14 @@ def test_a_damaged_record_fails_and_is_left_untouched(content, damage, write):
 
 def test_a_later_version_is_refused_not_failed(content):
     with pytest.raises(Refusal, match="later release"):
-        verify_content(content.replace(b'"version": 1', b'"version": 2'))
+        verify_content(content.replace(VERSION, b'"version": 99'))
 
 
 @given(st.data())
 def test_no_changed_character_passes_unless_it_means_the_same(content, data):
     at = data.draw(st.integers(0, len(content) - 1))
     changed = content[:at] + data.draw(st.sampled_from([b"", b"1", b"x", b'"', b"[", b"-"])) + content[at + 1 :]
-    if b'"version": 1,' in changed and verify_content(changed):
+    if VERSION + b"," in changed and verify_content(changed):
         assert json.loads(changed) == json.loads(content)
 
 

@@ -78,5 +78,6 @@ def fill_plan(page):
     for box in page.locator("textarea[name^='design.'], textarea[name^='definitions.']").all():
         box.fill(f"Text for {box.get_attribute('name')}")
     field(page, "Ratings per unit").fill("4")
+    field(page, "Number of units").fill("8")
     for box in page.locator("[name^='confirm.']").all():
         box.check()

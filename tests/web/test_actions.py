@@ -2,17 +2,22 @@ import html
 import itertools
 import json
 import re
+from pathlib import Path
 
 import pytest
+from record.plans import worked
 from web.driving import example, file
 
 from coincide.api import COMMANDS
+from coincide.messages import Remedy, mention
 from coincide.options.base import declared
 from coincide.record import PLANNED, Record, plan_fields
 from coincide.web import actions, pages, wizard
 from coincide.web.catalog import WORKSHEETS
 from coincide.web.controls import controls
-from coincide.web.wording import in_page_words
+from coincide.web.remedies import Offers
+from coincide.web.submission import Submission
+from coincide.web.wording import option_labels
 
 RATINGS = example("ac1-ratings.csv")
 MATRIX = b"A,B,C\n1,0.5,0\n0.5,1,0.5\n0,0.5,1\n"
@@ -28,6 +33,10 @@ def words(markup):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
 
 
+def buttons(markup):
+    return [json.loads(values) for values in re.findall("data-values='([^']*)'", markup)]
+
+
 def refusal(action="result", command="ac1", **submission):
     return words(ask(action, command, **submission)["problem"]["html"])
 
@@ -35,6 +44,7 @@ def refusal(action="result", command="ac1", **submission):
 def filled_plan(command, categories="ABC"):
     answers = {"text": "As planned", "whole": "4", "flag": True}
     fields = {each.path: answers[each.kind] for each in plan_fields(command) if each.table != "review"}
+    fields |= {"design.number_of_units": "8"} if "design.number_of_units" in fields else {}
     return fields | {f"definitions.{label}": f"What {label} means" for label in categories}
 
 
@@ -67,19 +77,52 @@ def test_every_set_of_answers_leads_to_options_that_its_worksheet_offers():
 @pytest.mark.parametrize(
     ("message", "expected"),
     [
-        ("Give --layout counts if they are.", "Give “Layout: A row per unit, a count per category” if they are."),
-        ("Give --id 'Clip' or --no-id if not.", "Give “Identifier column: Clip” or “No identifier column” if not."),
-        ("The rater's cell holds '--layout long'.", "The rater's cell holds '--layout long'."),
-        ("A cell -- or --unknown stays.", "A cell -- or --unknown stays."),
+        ("Give " + mention("layout", "counts") + ".", "Give “Layout: A row per unit, a count per category”."),
+        (
+            mention("id", "Clip") + " or " + mention("no_id", True),
+            "“Identifier column: Clip” or “No identifier column”",
+        ),
+        ("A cell holds --layout long, or no_id=True.", "A cell holds --layout long, or no_id=True."),
     ],
 )
-def test_flags_become_labels_and_users_text_stays(message, expected):
-    assert in_page_words(message, declared(COMMANDS["ac1"].options)) == expected
+def test_mentions_become_labels_and_all_other_text_stays(message, expected):
+    assert option_labels(COMMANDS["ac1"]).sentences(message) == expected
 
 
-def test_a_proposed_value_becomes_a_button():
-    problem = ask("read", text=example("ac1-counts.csv"))["problem"]["html"]
-    assert re.findall(r'data-option="layout" data-value="(\w+)"', problem) == ["counts", "units"]
+def test_a_tried_remedy_becomes_a_button_that_changes_only_its_own_controls():
+    options = {"model": "one-way", "agreement": "absolute", "measure": "single", "digits": "2"}
+    problem = ask("result", "icc", text=example("icc.csv"), options=options)["problem"]["html"]
+    assert buttons(problem) == [{"agreement": ""}, {"model": "two-way"}]
+    for values in buttons(problem):
+        assert "html" in ask("result", "icc", text=example("icc.csv"), options=options | values)
+
+
+def test_a_remedy_for_another_command_leads_to_its_worksheet_with_the_options_that_it_shares():
+    sent = Submission("icc", {"agreement": "absolute", "digits": "2"})
+    button = Offers(sent).button(Remedy("Use alpha.", {"level": "interval"}, "alpha"))
+    assert (button.command, button.values) == ("alpha", {"digits": "2", "level": "interval"})
+
+
+def test_a_notes_remedy_is_a_button_in_a_quick_look_and_absent_from_a_record():
+    options = {"agreement": "absolute", "measure": "single"}
+    sent = {"text": example("icc.csv"), "options": options}
+    assert {"raters": "random"} in buttons(ask("result", "icc", **sent)["html"])
+    assert "“Raters: Random”" in actions.act("md", json.dumps({"command": "icc"} | sent).encode()).content.decode()
+    assert not buttons(ask("open", "icc", record=worked("icc").to_bytes().decode())["html"])
+
+
+def test_a_plans_faults_are_in_the_words_of_the_page():
+    plan = filled_plan("ac1") | {"design.training": "", "confirm.independent_units": False}
+    said = refusal("freeze", options={"categories": "A,B,C", "confidence": "2"}, plan=plan)
+    assert "ready “Confidence” must be a number" in said
+    assert "“Training” is blank. “The units are" in said
+
+
+def test_a_record_from_before_the_number_of_units_is_amended_on_the_page():
+    saved = (Path(__file__).parents[1] / "record" / "version-1.json").read_text("utf-8")
+    form = ask("open", record=saved)["form"]
+    form["options"]["digits"] = "3"
+    assert "html" in ask("amend", record=saved, fields={"reason": "Shorter", "by": "Me"}, **form)
 
 
 @pytest.mark.parametrize(("command", "option"), [("ac1", "weights"), ("alpha", "level")])

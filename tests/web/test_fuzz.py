@@ -51,7 +51,7 @@ def spliced(text, rng):
 def records():
     found = [worked(command) for command in WORKED]
     found[0].correct(unit=4, observer="O2", value="C", **WHY)
-    found[1].amend(filled("icc", r=3, agreement="consistency", measure="single"), reason="Asked for", by="Analyst")
+    found[1].amend(filled("icc", r=3, n=6, agreement="consistency", measure="single"), reason="Asked for", by="Analyst")
     for command, name in (("ioa", "ioa-intervals.csv"), ("ac1", "ac1-counts.csv")):
         analysis = {"method": "scored-interval"} if command == "ioa" else {"layout": "counts"}
         found.append(Record.freeze(filled(command, **analysis)))

@@ -82,11 +82,22 @@ def test_a_record_from_freeze_through_correction_to_verification(frozen, write):
     expect(page.get_by_role("button", name="Read, correct or sign it")).to_be_hidden()
 
 
+def test_a_shortfall_of_units_opens_the_box_for_their_reasons(frozen):
+    page = frozen
+    field(page, "Paste your table").fill("\n".join(RATINGS.splitlines()[:-1]))
+    press(page, "Calculate")
+    expect(page.locator("#problem")).to_contain_text("“Never reached the data”")
+    field(page, "Never reached the data").fill("8=The video was lost, with its copy")
+    press(page, "Calculate")
+    expect(page.locator("#result .status")).to_contain_text("Of 8 planned units, 1 was excluded")
+    expect(page.locator("#result")).to_contain_text("The video was lost, with its copy")
+
+
 def test_a_remedy_under_a_frozen_plan_is_an_amendment_and_new_data_need_a_reason(frozen):
     page = frozen
     field(page, "Paste your table").fill(RATINGS.replace("2\tA\tA\tA\tB", "2\tA\tA\t\tB"))
     press(page, "Calculate")
-    press(page, "Turn on “Ratings may be missing”")
+    page.locator("#problem [data-values*=incomplete]").first.click()
     field(page, "Reason for the amendment").fill("One observer was away")
     field(page, "Your name").fill("Analyst 1")
     press(page, "Save the amendment")

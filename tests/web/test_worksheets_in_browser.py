@@ -78,9 +78,26 @@ def test_a_refusal_offers_its_remedy_as_a_control(page):
     expect(page.locator("#problem")).to_be_focused()
     field(page.locator("#problem"), "Missing marks").fill("skipped")
     page.keyboard.press("Enter")
-    press(page, "Turn on “Ratings may be missing”")
+    page.locator("#problem [data-values*=incomplete]").first.click()
     expect(headline(page)).to_contain_text(figure("ac1", text, missing="skipped", incomplete=True))
     expect(field(page, "Missing marks")).to_have_value("skipped")
+
+
+def test_the_remedies_of_a_refusal_and_of_a_note_are_buttons(page):
+    text = example("icc.csv").replace("\t11\t", "\t\t", 1)
+    page.goto("/worksheet/icc")
+    field(page, "Paste your table").fill(text)
+    press(page, "Calculate")
+    page.locator("#problem [data-values*=absolute][data-values*=single]").click()
+    page.locator("#problem [data-values*=incomplete]").click()
+    expect(headline(page)).to_contain_text(figure("icc", text, agreement="absolute", measure="single", incomplete=True))
+    field(page, "Paste your table").fill(example("icc.csv"))
+    field(page, "Scores may be missing").uncheck()
+    press(page, "Calculate")
+    page.locator("#result [data-values*=random]").click()
+    expect(field(page, "Raters").first).to_have_value("random")
+    expect(headline(page)).to_contain_text("0.9954")
+    expect(page.locator("#result [data-values*=random]")).to_have_count(0)
 
 
 def test_the_table_grows_as_it_is_typed_in_and_pasted_into(page):

@@ -60,14 +60,19 @@ class Command:
                 raise trials[0].outcome from None
             raise
 
-    def _try(self, source: Source, given: Mapping[str, Any], remedy: Remedy) -> "Trial":
+    def completed(self, given: Mapping[str, Any], remedy: Remedy) -> Remedy:
+        """A remedy with every option: those given, and its own changes and additions."""
         other = COMMANDS[remedy.command or self.name]
         known = declared(other.options)
         kept = {name: value for name, value in given.items() if other is self or name in known}
         keywords = {name: value for name, value in {**kept, **remedy}.items() if value is not None}
         for name in kept.keys() & remedy.keys() & keywords.keys() & ADDED_TO:
             keywords[name] = _added(known[name].read(kept[name]), known[name].read(remedy[name]))
-        remedy = replace(remedy, keywords=keywords)
+        return replace(remedy, keywords=keywords)
+
+    def _try(self, source: Source, given: Mapping[str, Any], remedy: Remedy) -> "Trial":
+        other, remedy = COMMANDS[remedy.command or self.name], self.completed(given, remedy)
+        known, keywords = declared(other.options), dict(remedy)
         quick = {"ci": "none"} if keywords.get("ci") == given.get("ci") and "ci" in known else {}
         try:
             return Trial(remedy, other.compute(source, other.options.of(keywords | quick)))

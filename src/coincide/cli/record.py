@@ -9,9 +9,10 @@ import click
 
 from coincide.cli.commands import source_of
 from coincide.cli.output import show
-from coincide.messages import Refusal, printable, quoted
+from coincide.messages import Refusal, as_flag, mention, printable, quoted, spelled
 from coincide.record import PLANNED, Record, commands, status, storage, template
 from coincide.record.fields import VERIFIER
+from coincide.record.refusals import NotAsPlanned
 from coincide.results import Outcome, plain
 
 RECORD = click.argument("path", metavar="RECORD")
@@ -27,6 +28,13 @@ def _output(what: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
 class _Steps(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """A planned command's options are fields of the plan, so they are not spelled as flags."""
+        try:
+            return super().invoke(ctx)
+        except NotAsPlanned as refusal:
+            raise Refusal(str(refusal), refusal.places, kind=refusal.kind) from None
 
 
 @click.group(cls=_Steps)
@@ -45,6 +53,12 @@ def record() -> None:
 
 def _say(*lines: str) -> None:
     click.echo(printable("\n".join(lines)))
+
+
+def _pairs(name: str, given: tuple[str, ...], example: str) -> dict[str, str]:
+    if unclear := [each for each in given if "=" not in each]:
+        raise Refusal(mention(name) + f" needs an equals sign, as in {example}, not {quoted(unclear[0])}.")
+    return dict(each.split("=", 1) for each in given)
 
 
 def _show(found: Record, outcome: Outcome, as_json: bool) -> None:
@@ -78,13 +92,16 @@ def freeze(plan: str, output: str) -> None:
 @RECORD
 @click.argument("files", nargs=-1, required=True)
 @click.option("--reason", help="Why these data replace those of an earlier run.")
+@click.option("--absent", multiple=True, metavar="UNIT=REASON", help="A planned unit that never reached the data.")
+@click.option("--add", is_flag=True, help="A study: these files hold only further sessions.")
 @JSON
-def run(path: str, files: tuple[str, ...], reason: str | None, as_json: bool) -> None:
+def run(path: str, files: tuple[str, ...], absent: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Compute what was planned, and store the data. Method options belong in the plan."""
+    given["absent"] = _pairs("absent", absent, "'5=The video was lost'")
     sources = [source_of(name) for name in files]
     with commands.editing(path) as found:
         before = found.fingerprint
-        outcome = found.run(sources if len(sources) > 1 else sources[0], reason=reason)
+        outcome = found.run(sources if len(sources) > 1 else sources[0], **given)
     if found.fingerprint == before:
         click.echo("The record already holds these data. This is its result, with any corrections.", err=True)
     _show(found, outcome, as_json)
@@ -92,7 +109,7 @@ def run(path: str, files: tuple[str, ...], reason: str | None, as_json: bool) ->
 
 @record.command()
 @RECORD
-@click.option("--unit", required=True, help="The unit, target, interval or trial.")
+@click.option("--unit", required=True, help="The unit, target, interval or trial, by its name in full if names recur.")
 @click.option("--observer", help="Whose rating it is.")
 @click.option("--value", required=True, help="The right rating, or . if there should be none.")
 @click.option("--was", metavar="VALUE", help="The wrong rating. In a count table it takes the place of --observer.")
@@ -103,10 +120,9 @@ def run(path: str, files: tuple[str, ...], reason: str | None, as_json: bool) ->
 @JSON
 def correct(path: str, where: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Change one rating, and keep the old value."""
-    if unclear := [each for each in where if "=" not in each]:
-        raise Refusal(f"--where must be COLUMN=VALUE, as in client=C2, not {quoted(unclear[0])}.")
+    given["where"] = _pairs("where", where, "client=C2")
     with commands.editing(path) as found:
-        outcome = found.correct(where=dict(each.split("=", 1) for each in where), **given)
+        outcome = found.correct(**given)
     _show(found, outcome, as_json)
 
 
@@ -124,7 +140,7 @@ def amend(path: str, plan: str, reason: str, by: str, as_json: bool) -> None:
         return _show(found, outcome, as_json)
     if as_json:
         return _say("null")
-    why = "The stored data do not fit it, or were read under other rules. " * (found.state.run is not None)
+    why = "The stored data do not fit it, or were read under other rules. " if found.state.run else ""
     return _say(f"Amended the plan. {why}Next: coincide record run {path} YOUR-DATA")
 
 
@@ -150,7 +166,7 @@ def verify(path: str, fingerprint: str | None, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps({"ok": found.ok} | plain(found)))
     else:
-        click.echo(printable(str(found)), err=not found)
+        click.echo(printable(spelled(found.summary(), as_flag)), err=not found)
     sys.exit(0 if found else 1)
 
 

@@ -10,7 +10,7 @@ import msgspec
 from coincide.messages import Refusal, listed, quoted
 from coincide.record.limits import MOST_ENTRIES, MOST_LEVELS, MOST_RECORD_BYTES, too_deep
 
-FORMAT, VERSION = "coincide-record", 1
+FORMAT, VERSION = "coincide-record", 2
 BLOCKS = 50  # the rows of the data are sealed in at most this many parts
 _LIMITS = f"A record holds at most {MOST_RECORD_BYTES >> 20} MiB and {MOST_ENTRIES:,} entries."
 _KEYS = ("format", "version", "fingerprint", "entries")
@@ -49,7 +49,7 @@ def _parts(path: str, value: Any) -> Iterator[tuple[str, Any]]:
         size = max(1, -(-len(value) // BLOCKS))
         for start in range(0, len(value), size):
             block = value[start : start + size]
-            yield f"data.rows {start + 1}" + f" to {start + len(block)}" * (len(block) > 1), block
+            yield f"data.rows {start + 1}" + (f" to {start + len(block)}" if len(block) > 1 else ""), block
     elif isinstance(value, dict) and value and path.startswith(("plan", "data")) and path.count(".") < 2:
         for name, part in value.items():
             yield from _parts(f"{path}.{name}", part)
@@ -126,7 +126,7 @@ def decode(content: bytes | str) -> dict[str, Any]:
     except ValueError:
         raise Damaged("it is not JSON text, or is no record") from None
     if not isinstance(file, dict) or file.get("format") != FORMAT:
-        raise Damaged("it lacks the mark of a record, which 'coincide record freeze' writes")
+        raise Damaged("it lacks the mark of a record, which freezing a plan writes")
     version, links = file.get("version"), file.get("entries")
     if type(version) is int and version > VERSION:
         raise Refusal(

@@ -12,7 +12,7 @@ import msgspec
 from coincide.data.labels import BLANKS
 from coincide.data.square import read_square
 from coincide.data.words import key, tidy
-from coincide.messages import Refusal, listed, printable, quoted
+from coincide.messages import Refusal, listed, printable, quoted, spelled
 from coincide.options import kinds
 from coincide.record.fields import (
     CATEGORICAL,
@@ -20,11 +20,11 @@ from coincide.record.fields import (
     NO_DEFAULT,
     VERIFIER,
     Field,
-    in_plan_words,
     plan_fields,
     plan_options,
 )
 from coincide.record.plan import Plan, Review, read_option
+from coincide.record.refusals import FIELD_NAMES, as_field
 
 TABLES = ("analysis", "design", "definitions", "confirm", "review")
 NUMERIC_LEVELS = ("interval", "ratio", "circular", "bipolar")
@@ -32,10 +32,19 @@ NUMERIC_LEVELS = ("interval", "ratio", "circular", "bipolar")
 
 @dataclass(frozen=True)
 class Fault:
-    """What is wrong with one field, such as 'design.construct', or with a whole table, such as 'definitions'."""
+    """What is wrong with one field, such as 'design.construct', or with a whole table, such as 'definitions'.
+
+    `help` is the field's own, which a form already shows beside it.
+    """
 
     field: str
-    message: str
+    problem: str
+    help: str = ""
+
+    @property
+    def message(self) -> str:
+        """The problem and the help, with options as a plan spells them."""
+        return " ".join(spelled(text, as_field) for text in (self.problem, self.help) if text)
 
 
 class PlanRefusal(Refusal):
@@ -94,10 +103,10 @@ class _Draft:
         try:
             self.fields = plan_fields(self.command)
         except Refusal as refusal:
-            raise PlanRefusal([*self.faults, Fault("analysis.command", str(refusal))]) from None
+            raise PlanRefusal([*self.faults, Fault("analysis.command", refusal.message)]) from None
 
-    def fault(self, field: str, message: str) -> None:
-        self.faults.append(Fault(field, message))
+    def fault(self, field: str, problem: str, help: str = "") -> None:
+        self.faults.append(Fault(field, problem, help))
 
     def unknown(self, prefix: str, given: Iterable[str], known: Sequence[str]) -> None:
         for name in given:
@@ -121,16 +130,16 @@ class _Draft:
             try:
                 value = read_option(option, value)
                 if option.kind.shape == "matrix" and isinstance(value, list):
-                    read_square(value, option.flag)
+                    read_square(value, option.name)
                 found[option.name] = msgspec.json.decode(msgspec.json.encode(value))
             except Refusal as refusal:
-                self.fault(f"analysis.{option.name}", in_plan_words(str(refusal)))
+                self.fault(f"analysis.{option.name}", refusal.message)
             except UnicodeEncodeError:
                 self.fault(f"analysis.{option.name}", "holds text that is not Unicode.")
         for option in offered:
             needed = option.name in NO_DEFAULT and (option.name, found.get("model")) != ("agreement", "one-way")
             if needed and _blank(given.get(option.name)):
-                self.fault(f"analysis.{option.name}", f"is blank. {in_plan_words(option.help)}")
+                self.fault(f"analysis.{option.name}", "is blank.", option.help)
         return {name: value for name, value in found.items() if value is not False}
 
     def answers(self, table: str, analysis: Mapping[str, Any]) -> dict[str, Any]:
@@ -138,11 +147,13 @@ class _Draft:
         self.unknown(f"{table}.", given, [field.name for field in fields])
         found = {}
         for field in fields:
+            value = given.get(field.name)
+            if (field.newer and field.name not in given) or (not field.required and _blank(value)):
+                continue
             try:
-                if field.required or not _blank(given.get(field.name)):
-                    found[field.name] = _answer(field, given.get(field.name), analysis)
+                found[field.name] = _answer(field, value, analysis)
             except ValueError as error:
-                self.fault(field.path, str(error))
+                self.fault(field.path, *error.args)
         return found
 
     def definitions(self, analysis: Mapping[str, Any], missing: str | None) -> dict[str, str]:
@@ -177,24 +188,25 @@ class _Draft:
         try:
             plan.options()
         except Refusal as refusal:
-            self.fault("analysis", in_plan_words(str(refusal)))
+            self.fault("analysis", refusal.message, " ".join(map(FIELD_NAMES.advice, refusal.remedies)))
 
 
 def _answer(field: Field, value: Any, analysis: Mapping[str, Any]) -> Any:
+    """Raises a ValueError with the problem and, where it is of use, the field's help."""
     if field.kind == "flag":
         if value is not None and not isinstance(value, bool):
             raise ValueError(f"must be true or false, without quotes, not {quoted(value)}.")
         if not value and not field.waiver(analysis):
-            raise ValueError(f"is not confirmed. {field.label}: set it to true if that holds. {field.help}")
+            raise ValueError("is not confirmed.", f"{field.label}: set it to true if that holds. " + field.help)
         return bool(value)
     if field.kind == "gates":
         return _gates(value)
     if _blank(value) or value == [] or (field.kind == "whole" and value == 0):
-        raise ValueError(f"is blank. {field.help}")
+        raise ValueError("is blank.", field.help)
     if field.kind == "text":
         parts = value if isinstance(value, list) else [value]
         if any(_blank(part) or not isinstance(part, str | int | float | datetime.date) for part in parts):
-            raise ValueError(f"must be text in quotes. {field.help}")
+            raise ValueError("must be text in quotes.", field.help)
         return printable(", ".join(map(str, parts)).strip().replace("\r\n", "\n").replace("\t", " "))
     try:
         return (kinds.whole(2, 10**12) if field.kind == "whole" else kinds.number()).read(value)

@@ -47,10 +47,17 @@ def editing(path: PathLike) -> Iterator[Record]:
             storage.replace(target, record.to_bytes())
 
 
-def run(path: PathLike, data: Source, *, reason: str | None = None) -> Outcome:
-    """Compute what was planned, and store the data and the result. Other data on the same record need a reason."""
+def run(
+    path: PathLike,
+    data: Source,
+    *,
+    reason: str | None = None,
+    absent: Mapping[Any, str] | None = None,
+    add: bool = False,
+) -> Outcome:
+    """Compute what was planned, and store the data and the result. See `Record.run`."""
     with editing(path) as record:
-        return record.run(data, reason=reason)
+        return record.run(data, reason=reason, absent=absent, add=add)
 
 
 def correct(

@@ -8,11 +8,12 @@ import msgspec
 from coincide.data.labels import BLANKS, NO_VALUE, numbers_in
 from coincide.data.names import label_text
 from coincide.data.words import key, tidy
-from coincide.messages import Refusal, listed, quoted
+from coincide.messages import Refusal, listed, mention, quoted
 from coincide.record.plan import Plan
 from coincide.record.table import Row, Table
+from coincide.record.unit_names import UnitName, context_columns, listed_in_full, unit_of, units_of
 
-_RUN_AGAIN = "Correct the file, and give it to 'coincide record run' with --reason. The earlier run is kept."
+_RUN_AGAIN = "Correct the file, and run it again with a reason. The earlier run is kept."
 
 
 class Change(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -34,28 +35,28 @@ def find_change(
     if table.layout == "behavior" and "interval" not in table.header:
         raise Refusal(f"A log holds timed events, not ratings of units, so no single rating can be named. {_RUN_AGAIN}")
     units, observers, _ = _columns(table)
-    unit = _spelled(unit, table.distinct(units), "unit")
-    narrowed = {}
+    unit, narrowed = _named(table, unit, table.distinct(units))
     for given, name in where.items():
-        column = _spelled(given, [table.header[i] for i in _context(table)], "column for --where")
+        column = _spelled(given, [table.header[i] for i in context_columns(table)], "column of groups or clusters")
         narrowed[column] = _spelled(name, table.distinct(table.header.index(column)), column)
-    new = _cleaned(value, plan)
+    named = unit_in_full(table, Change(unit, None, narrowed, None, None))
+    narrowed, new = dict(named.context), _cleaned(value, plan)
     if table.layout == "counts":
         if was is None or observer is not None:
             raise Refusal(
-                "A count table cannot tell who gave which rating. Leave --observer out, and name the rating by the "
-                "category that it was counted in, with --was."
+                "A count table cannot tell who gave which rating. Leave " + mention("observer") + " out, and name "
+                "the rating by the category that it was counted in, with " + mention("was") + "."
             )
         labels = [table.header[i] for i in table.rated]
         old, new = (each and _spelled(each, labels, "category") for each in (_cleaned(was, plan), new))
     else:
         if observer is None:
-            raise Refusal("Say whose rating it is, with --observer.")
+            raise Refusal("Say whose rating it is, with " + mention("observer") + ".")
         observer = _spelled(observer, table.observers if observers is None else table.distinct(observers), "observer")
         row, place = _locate(table, Change(unit, observer, narrowed, None, new))[1:]
         old = row[place]
         if was is not None and _cleaned(was, plan) != old:
-            raise Refusal(f"That rating is {shown(old)}, not {quoted(was)}. Check --unit and --observer.")
+            raise Refusal(f"The rating of unit '{named}' by {quoted(observer)} is {shown(old)}, not {quoted(was)}.")
     if old == new:
         raise Refusal(f"That rating is already {shown(new)}, so there is nothing to correct.")
     return Change(unit, observer, narrowed, old, new)
@@ -70,7 +71,7 @@ def corrected(table: Table, change: Change) -> Table:
                 column = table.header.index(_spelled(label, table.header[1:], "category"), 1)
                 count = row[column] or ""
                 if not count.isdecimal() or int(count) + step < 0:
-                    raise Refusal(f"Unit {quoted(change.unit)} has no rating in {quoted(label)}. Check --was.")
+                    raise Refusal(f"Unit '{unit_of(table, row)}' has no rating in {quoted(label)}.")
                 row[column] = str(int(count) + step)
     elif row[column] != change.old:
         raise Refusal(f"The rating to correct is {shown(row[column])}, not {shown(change.old)}.")
@@ -79,6 +80,11 @@ def corrected(table: Table, change: Change) -> Table:
     added = [0] if index == len(table.rows) and table.source_rows else []
     rows = [*table.rows[:index], row, *table.rows[index + 1 :]]
     return msgspec.structs.replace(table, rows=rows, source_rows=table.source_rows + added)
+
+
+def unit_in_full(table: Table, change: Change) -> UnitName:
+    """The unit that a change is about, with every column that is needed to find it."""
+    return unit_of(table, next(iter(_rows_of(table, change).values())))
 
 
 def shown(value: str | None) -> str:
@@ -98,30 +104,50 @@ def _position(table: Table, name: str) -> int:
     return table.header.index(_spelled(name, table.header, "column"))
 
 
-def _context(table: Table) -> list[int]:
-    names = ("client", "behavior", "phase", "observation")
-    return [i for i, name in enumerate(table.header) if name in names] if table.layout == "behavior" else table.context
+def _named(table: Table, text: str, names: Sequence[str]) -> tuple[str, dict[str, str]]:
+    """A unit's own name, and what else the text says of it if it is a name in full, as results list them."""
+    if key(text) not in map(key, names):
+        units = [unit for unit in units_of(table) if unit.context and unit.is_called(text)]
+        units = [unit for unit in units if key(str(unit)) == key(text)] or units
+        if len(units) > 1:
+            raise Refusal(
+                f"More than one unit could be {quoted(text)}: {listed_in_full(units)}. Give one of those names."
+            )
+        if units:
+            return units[0].name, dict(units[0].context)
+    return _spelled(text, names, "unit"), {}
+
+
+def _rows_of(table: Table, change: Change) -> dict[int, Row]:
+    """The rows of the one unit that a change names, by their places."""
+    units = _columns(table)[0]
+    wanted = {_position(table, name): value for name, value in change.where.items()}
+    alike = {i: row for i, row in enumerate(table.rows) if row[units] == change.unit}
+    rows = {i: row for i, row in alike.items() if all(row[at] == value for at, value in wanted.items())}
+    found = list(dict.fromkeys(unit_of(table, row) for row in (rows or alike).values()))
+    if not rows:
+        others = f" The record has {listed_in_full(found)}." if found else ""
+        raise Refusal(f"There is no unit '{UnitName.of(change.unit, change.where)}'.{others}")
+    if len(found) > 1:
+        raise Refusal(
+            f"More than one unit is called {quoted(change.unit)}: {listed_in_full(found)}. "
+            "Give the name in full, or say which with " + mention("where") + "."
+        )
+    return rows
 
 
 def _locate(table: Table, change: Change) -> tuple[int, Row, int]:
     """A rating's row number, a copy of that row, and its column. A long table gets a new row for a rating it lacks."""
-    units, observers, column = _columns(table)
-    wanted = {_position(table, name): value for name, value in change.where.items()}
-    rows = {i: row for i, row in enumerate(table.rows) if row[units] == change.unit}
-    rows = {i: row for i, row in rows.items() if all(row[at] == value for at, value in wanted.items())}
-    if not rows:
-        raise Refusal(f"There is no unit {quoted(change.unit)} with those values of --where. Check them.")
+    _, observers, column = _columns(table)
+    rows = _rows_of(table, change)
     first = next(iter(rows.values()))
-    if differing := [i for i in _context(table) if any(row[i] != first[i] for row in rows.values())]:
-        example = " ".join(f"--where {quoted(f'{table.header[i]}={first[i]}')}" for i in differing)
-        raise Refusal(f"More than one unit is called {quoted(change.unit)}. Say which, as in {example}.")
     if observers is None:
         return min(rows), list(first), 0 if table.layout == "counts" else _position(table, change.observer or "")
     for i, row in rows.items():
         if row[observers] == change.observer:
             return i, list(row), column
     if table.layout == "behavior":
-        raise Refusal(f"{quoted(change.observer)} has no value for interval {quoted(change.unit)}. {_RUN_AGAIN}")
+        raise Refusal(f"{quoted(change.observer)} has no value for interval '{unit_of(table, first)}'. {_RUN_AGAIN}")
     return len(table.rows), [change.unit, change.observer, None, *first[3:]], column
 
 

@@ -10,7 +10,7 @@ import msgspec
 from coincide.data.read import arrange
 from coincide.data.words import CONTEXT_WORDS, OBSERVER_WORDS, ROLE_WORDS, UNIT_WORDS, key
 from coincide.options.ratings import ReadingOptions
-from coincide.record.entries import Run
+from coincide.record.entries import Addition, Run
 from coincide.record.fields import PLANNED
 from coincide.record.history import History
 from coincide.record.table import Table
@@ -132,8 +132,8 @@ def _every_name(record: History) -> Iterator[str]:
     for entry, state in record.trail:
         people = [*state.plan.analysis.get("observers", ()), *state.plan.analysis.get("what_if_shift", ())]
         others = [getattr(entry, "by", ""), *(str(state.plan.design.get(role)) for role in ("analyst", "verifier"))]
-        if isinstance(entry, Run):
-            names = _row_names(entry.data)
+        if isinstance(entry, Run | Addition):
+            names = [*_row_names(entry.data), *entry.absent]
             yield from names
             people += [*entry.data.observers, *subjects(entry.data)]
             people += [name for name in names if name.replace(" ", "").isalpha()]

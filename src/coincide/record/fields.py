@@ -1,12 +1,11 @@
 """The fields of a plan, as data: the template, the checks, the report and the page all take them from here."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from coincide.api import COMMANDS
-from coincide.messages import Refusal, quoted
+from coincide.messages import Refusal, mention, quoted
 from coincide.options.base import Option, declared
 
 VERIFIER = "verifier"
@@ -23,7 +22,10 @@ PLANNED = (*CATEGORICAL, *SCORES, *BEHAVIOR)
 
 @dataclass(frozen=True)
 class Field:
-    """One line of a plan. A `personal` one is likely to name people or files. `remedy` follows a condition's no."""
+    """One line of a plan. A `personal` one is likely to name people or files. `remedy` follows a condition's no.
+
+    A field that is `newer` than the first plans may be absent altogether, though never blank.
+    """
 
     table: Literal["design", "confirm", "review"]
     name: str
@@ -33,6 +35,7 @@ class Field:
     commands: tuple[str, ...] = PLANNED
     required: bool = True
     personal: bool = False
+    newer: bool = False
     remedy: str = ""
     waivers: tuple[str, ...] = ()
 
@@ -52,16 +55,25 @@ def _design(name: str, label: str, help: str, commands: tuple[str, ...] = PLANNE
 
 
 def _confirm(name: str, label: str, commands: tuple[str, ...], remedy: str, *waivers: str) -> Field:
-    return Field("confirm", name, label, f"If not: {remedy}", "flag", commands, remedy=remedy, waivers=waivers)
+    return Field("confirm", name, label, "If not: " + remedy, "flag", commands, remedy=remedy, waivers=waivers)
 
 
 _ALPHA, _ICC = ("alpha",), ("icc",)
-_INCOMPLETE = "set incomplete in the analysis, for the method that allows gaps."
+_SET_INCOMPLETE = "set " + mention("incomplete") + " in the analysis"
+_INCOMPLETE = _SET_INCOMPLETE + ", for the method that allows gaps."
+_WITH_GAPS = "at least 2; with " + mention("incomplete") + ", the most that one gets. The data must match."
 # fmt: off
 FIELDS = (
     _design("construct", "Construct", "What is being measured, such as engagement during instruction."),
     _design("observable_definition", "Observable definition", "What an observer sees or hears when it occurs."),
     _design("unit", "One unit", "What is rated once by each observer, such as one 30-second video clip."),
+    _design("number_of_units", "Number of units", "How many units will be rated in all, over every group. The data "
+            "must have that many; any that are left out need a reason.", (*CATEGORICAL, *SCORES), kind="whole",
+            newer=True),
+    _design("number_of_intervals", "Number of intervals", "Optional, for a table: how many intervals or trials the "
+            "observation has. The data must match.", ("ioa",), kind="whole", required=False),
+    _design("number_of_sessions", "Number of sessions", "Optional: how many sessions the study will have, over all "
+            "clients. The status line then says how many are in.", ("study",), kind="whole", required=False),
     _design("observer_pool", "Observers", "Who observes: their roles, or coded names.", personal=True),
     _design("training", "Training", "How the observers were trained."),
     _design("independence", "Independence", "How observers were kept from seeing one another's ratings."),
@@ -71,13 +83,13 @@ FIELDS = (
     _design("exclusions", "Exclusions", "What is left out of the data, each with its reason, or 'none'."),
     _design("data_extract", "Data extract", "The name and version of the data extract.", personal=True),
     _design("scoring_rules", "Scoring rules", "The name and version of the scoring rules."),
-    _design("ratings_per_unit", "Ratings per unit", "How many ratings each unit gets, at least 2; with incomplete, "
-            "the most that a unit gets. The data must match.", AGREEMENT, kind="whole"),
+    _design("ratings_per_unit", "Ratings per unit", "How many ratings each unit gets, " + _WITH_GAPS,
+            AGREEMENT, kind="whole"),
     _design("observer_assignment", "Assignment of observers",
             "How observers were assigned to units, and whether the same ones recur.", AGREEMENT),
     _design("scale", "Scale", "The numeric scale and its unit, such as seconds from 0 to 600.", SCORES),
-    _design("number_of_raters", "Number of raters", "How many raters score each target, at least 2; with incomplete, "
-            "the most that a target gets. The data must match.", _ICC, kind="whole"),
+    _design("number_of_raters", "Number of raters", "How many raters score each target, " + _WITH_GAPS,
+            _ICC, kind="whole"),
     _design("rater_names", "Raters", "The raters' names or codes as the data spell them, with commas between. The "
             "data must then have these raters. If you describe them in words, names are not checked.", SCORES,
             personal=True),
@@ -99,25 +111,26 @@ FIELDS = (
     _design("review_date", "Review date", "When the verifier will review it, in any form."),
 
     _confirm("independent_units", "The units are independent: not nested, overlapping or repeated on one client",
-             (*CATEGORICAL, *SCORES), "set cluster in the analysis to the column that ties units together.", "cluster"),
+             (*CATEGORICAL, *SCORES),
+             "set " + mention("cluster") + " in the analysis to the column that ties units together.", "cluster"),
     _confirm("same_number_of_ratings", "Every unit gets the same number of ratings", AGREEMENT, _INCOMPLETE,
              "incomplete"),
     _confirm("exclusive_categories", "A rating falls in exactly one category", AGREEMENT,
              "redefine the categories so that none overlap, or plan one analysis per category."),
     _confirm("unordered_categories", "The categories have no order", AGREEMENT,
-             "set weights in the analysis, so that a near miss earns partial credit.", "weights"),
+             "set " + mention("weights") + " in the analysis, so that a near miss earns partial credit.", "weights"),
     _confirm("categories_fixed_beforehand", "The categories were fixed before anyone rated", AGREEMENT,
              "fix the categories, and collect new ratings under them."),
     _confirm("one_numeric_scale", "All scores are on one numeric scale, not in ordered categories", SCORES,
              "plan alpha at the ordinal level, or ac1 with weights."),
     _confirm("same_raters", "The same identified raters score every target", _ICC,
-             "set incomplete in the analysis, or the one-way model if every target has its own raters.",
+             _SET_INCOMPLETE + ", or the one-way model if every target has its own raters.",
              "incomplete", "model"),
     _confirm("no_empty_cell", "No score is missing", SCORES, _INCOMPLETE, "incomplete"),
     _confirm("crossed_analysis_accepted", "Someone qualified in methods accepts a two-way crossed analysis", _ICC,
              "ask such a person first, or set the one-way model if every target has its own raters.", "model"),
     _confirm("units_of_one_kind", "The units are all of one kind", _ALPHA,
-             "set by in the analysis to the column that gives the kind.", "by"),
+             "set " + mention("by") + " in the analysis to the column that gives the kind.", "by"),
     _confirm("independent_observers", "The observers score independently", (*_ALPHA, *BEHAVIOR),
              "collect new data with the observers kept apart."),
     _confirm("common_instructions", "The observers work under the same instructions", (*_ALPHA, *BEHAVIOR),
@@ -157,8 +170,3 @@ def plan_options(command: str) -> list[Option]:
 def gate_title(gate: str) -> str:
     """As in 'Clinical measurement'."""
     return gate.replace("-", " ").capitalize()
-
-
-def in_plan_words(text: str) -> str:
-    """A plan spells --what-if-shift as what_if_shift."""
-    return re.sub(r"--([a-z-]+)", lambda flag: flag[1].replace("-", "_"), text)

@@ -1,5 +1,7 @@
 """What a record holds, for those that only read it."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from coincide.record.entries import Entry, State
@@ -31,6 +33,11 @@ class History:
 
     @property
     def origin(self) -> tuple[str, list[str]]:
-        """The name of the last run's file, if it had just one, and the notes on how it was read."""
-        run = self.state.run
-        return ("", []) if run is None else (run.files[0].name if len(run.files) == 1 else "", run.notes)
+        """The name of the present data's file, if they have just one, and the notes on how they were read."""
+        files, deliveries = self.state.files, self.state.deliveries
+        return files[0].name if len(files) == 1 else "", deliveries[-1].notes if deliveries else []
+
+    def steps(self) -> Iterator[tuple[int, Entry, State, State]]:
+        """Each entry after the first, with its number and the states before and after it."""
+        for number, ((_, before), (entry, after)) in enumerate(pairwise(self.trail), 2):
+            yield number, entry, before, after

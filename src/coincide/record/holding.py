@@ -1,22 +1,31 @@
-"""Holding the data to the plan's number of ratings and its raters."""
+"""Holding the data to the plan's numbers of units and ratings, and to its raters."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from coincide.data.labels import BLANKS
 from coincide.data.words import key, tidy
-from coincide.messages import MOST_LISTED, Place, Refusal, counted, listed, quoted
+from coincide.messages import MOST_LISTED, Place, Refusal, counted, listed, mention, quoted
 from coincide.options.ratings import ReadingOptions
+from coincide.record.figures import Figure
 from coincide.record.plan import Plan
-from coincide.record.table import Table
+from coincide.record.table import Row, Table
+from coincide.record.unit_names import sessions_of, unit_of, units_of
+from coincide.results import Outcome, Results
 
 
-def hold(table: Table, plan: Plan) -> None:
-    """Refuse data that depart from the plan. Its categories are checked where the ratings are read."""
+def hold(table: Table, plan: Plan, outcome: Outcome, absent: Mapping[str, str]) -> None:
+    """Refuse data that depart from the plan. Its categories are checked where the ratings are read.
+
+    `absent` has the planned units that never reached the data.
+    """
+    results: Sequence[Any] = outcome if isinstance(outcome, Results) else [outcome]
+    n_excluded = sum(getattr(result, "n_excluded", 0) for result in results)
     for field in ("ratings_per_unit", "number_of_raters"):
         if isinstance(plan.design.get(field), int):
-            _check_sizes(table, plan, field)
+            _check_sizes(table, plan, field, n_excluded)
     if lists_raters(table, plan):
         text = str(plan.design["rater_names"])
         strangers = [name for name in table.observers if not _mentions(text, name)]
@@ -25,6 +34,67 @@ def hold(table: Table, plan: Plan) -> None:
                 f"The plan's raters are {quoted(text)}, but the data have {listed(table.observers)}. "
                 "Use the planned data, or amend rater_names in the plan."
             )
+    _check_absent(table, plan, absent)
+    if plan.n_units is not None and plan.command != "study":  # a study is still growing, and its status says so
+        found = _n_intervals(table) if plan.command == "ioa" else sum(map(_n_units, results))
+        _check_number(plan.n_units, found, len(absent), plan.unit_noun)
+
+
+def units_used(table: Table, plan: Plan, figures: Sequence[Figure]) -> int:
+    """How many of the things that the plan counts are in the result."""
+    if plan.command == "study":
+        return len(sessions_of(table))
+    if plan.command == "ioa":
+        return _n_intervals(table)
+    return sum(figure.n_units for figure in figures if figure.role == "result")
+
+
+def in_the_data(table: Table, plan: Plan, names: Sequence[str]) -> list[str]:
+    """Those of the names that are, or may be, of units that the table has."""
+    units = [] if not names else sessions_of(table) if plan.command == "study" else units_of(table)
+    bare = {key(unit.name) for unit in units}
+    in_full = [unit for unit in units if unit.context]
+    return [name for name in names if key(name) in bare or any(unit.is_called(name) for unit in in_full)]
+
+
+def _n_units(result: Any) -> int:
+    """Used or excluded. An undefined group lists no exclusions, so its data are counted."""
+    return len(result.data.units) if result.undefined else int(result.n_units + result.n_excluded)
+
+
+def _n_intervals(table: Table) -> int:
+    if "interval" not in table.header:
+        raise Refusal("The plan has a number of intervals, and a log of events has none to count. Amend the plan.")
+    return len(table.distinct(table.header.index("interval")))
+
+
+def _check_absent(table: Table, plan: Plan, absent: Mapping[str, str]) -> None:
+    noun = plan.unit_noun
+    if absent and plan.n_units is None:
+        raise Refusal(f"The plan states no number of {noun}s, so none can be " + mention("absent") + ".")
+    if present := in_the_data(table, plan, list(absent)):
+        example = next(iter(sessions_of(table) if plan.command == "study" else units_of(table)))
+        advice = f" If you mean another of that name, give it in full, as in '{example}'."
+        raise Refusal(
+            mention("absent") + f" names {listed(present)}, which the data have." + (advice if example.context else "")
+        )
+
+
+def _check_number(planned: int, found: int, n_absent: int, noun: str) -> None:
+    if found + n_absent == planned:
+        return
+    stated = f"The plan has {counted(planned, noun)}, but the data have {found:,}"
+    stated += f", with {n_absent:,} more named as absent." if n_absent else "."
+    if found + n_absent > planned:
+        raise Refusal(f"{stated} Use the planned data, or amend the number in the plan.", kind="surplus")
+    raise Refusal(
+        f"{stated} A {noun} can be left out only with a reason.\n"
+        f"  - If it was rated, put it back in the data, and amend the plan to exclude it.\n"
+        "  - If it never reached the data, give " + mention("absent") + " its name and the reason, as in "
+        "'5=The video was lost'.\n"
+        "  - If there are too many to name, amend the number in the plan. The status line will say so.",
+        kind="shortfall",
+    )
 
 
 def lists_raters(table: Table, plan: Plan) -> bool:
@@ -49,28 +119,33 @@ def _mentions(text: str, name: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(tidy(name))}(?!\w)", tidy(text), flags))
 
 
-def _check_sizes(table: Table, plan: Plan, field: str) -> None:
-    planned, gaps = int(plan.design[field]), plan.analysis.get("incomplete")
-    odd = [(unit, size) for unit, size in _sizes(table, plan) if size > planned or (size < planned and not gaps)]
+def _check_sizes(table: Table, plan: Plan, field: str, n_excluded: int) -> None:
+    """A unit that was excluded may be short of ratings."""
+    planned, sizes = int(plan.design[field]), list(_sizes(table, plan))
+    n_short = sum(size < planned for _, size in sizes)
+    gaps = plan.analysis.get("incomplete") or (n_short <= n_excluded and n_short < len(sizes))
+    odd = [(row, size) for row, size in sizes if size > planned or (size < planned and not gaps)]
     if odd:
+        names = [f"unit '{unit_of(table, row)}'" if row else "each unit" for row, _ in odd[:MOST_LISTED]]
         raise Refusal.at(
             f"The plan has {field} = {planned}, but:",
-            [Place(f"{unit} has {counted(size, 'rating')}") for unit, size in odd[:MOST_LISTED]],
+            [Place(f"{name} has {counted(size, 'rating')}") for name, (_, size) in zip(names, odd, strict=False)],
             "Use the planned data, or amend the plan.",
             len(odd),
         )
 
 
-def _sizes(table: Table, plan: Plan) -> Iterator[tuple[str, int]]:
-    """Each unit with its number of ratings."""
+def _sizes(table: Table, plan: Plan) -> Iterator[tuple[Row, int]]:
+    """A row of each unit, with the unit's number of ratings. A contingency table has no row for a unit."""
     rated, options = table.rated, plan.options()
     if table.layout == "table":
-        yield "a contingency table's unit", 2
+        yield [], 2
     elif table.layout == "counts" and isinstance(options, ReadingOptions):
         rated = [i for i in rated if key(table.header[i]) not in {*BLANKS, *map(key, options.marks)}]
-        yield from ((f"unit {row[0]!r}", sum(int(row[i] or 0) for i in rated)) for row in table.rows)
+        yield from ((row, sum(int(row[i] or 0) for i in rated)) for row in table.rows)
     else:
-        sizes, naming = Counter[tuple[str | None, ...]](), [0, *table.context]
+        sizes, rows, naming = Counter[tuple[str | None, ...]](), {}, [0, *table.context]
         for row in table.rows:
-            sizes[tuple(row[i] for i in naming)] += sum(row[i] is not None for i in rated)
-        yield from ((f"unit {names[0]!r}", size) for names, size in sizes.items())
+            rows[unit := tuple(row[i] for i in naming)] = row
+            sizes[unit] += sum(row[i] is not None for i in rated)
+        yield from ((rows[unit], size) for unit, size in sizes.items())

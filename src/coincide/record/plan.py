@@ -9,7 +9,7 @@ import msgspec
 from coincide.api import COMMANDS
 from coincide.data.dataset import Upload
 from coincide.data.square import read_square
-from coincide.messages import Refusal, quoted
+from coincide.messages import Refusal, mention, quoted
 from coincide.options import kinds
 from coincide.options.base import Option, Options
 from coincide.record.fields import VERIFIER, plan_options
@@ -47,8 +47,24 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """Everything that must be signed."""
         return [VERIFIER, *self.review.gates]
 
+    @property
+    def unit_noun(self) -> str:
+        """What the plan counts."""
+        return {"ioa": "interval", "study": "session"}.get(self.command, "unit")
+
+    @property
+    def n_units(self) -> int | None:
+        """How many of those are planned, if the plan says."""
+        number = self.design.get(f"number_of_{self.unit_noun}s")
+        return number if isinstance(number, int) else None
+
     def options(self) -> Options:
-        """What the command is asked. Checked on every use, since a record may come from anywhere."""
+        """What the command is asked."""
+        keywords = self.keywords()  # which refuses an unknown command
+        return COMMANDS[self.command].options.of(keywords)
+
+    def keywords(self) -> dict[str, Any]:
+        """The same as keywords. Checked on every use, since a record may come from anywhere."""
         offered = {option.name: option for option in plan_options(self.command)}
         given = {name: value for name, value in self.analysis.items() if name != "command"}
         for name, value in given.items():
@@ -59,7 +75,7 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             given["categories"] = self.categories
         if "missing_symbol" in self.design:
             given["missing"] = (*kinds.NAMES.read(given.get("missing", ())), self.design["missing_symbol"])
-        return COMMANDS[self.command].options.of(given)
+        return given
 
     def to_dict(self) -> dict[str, Any]:
         """The tables as plain values, as `Record.freeze` and `Record.amend` take them."""
@@ -81,11 +97,12 @@ class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 def read_option(option: Option, value: object) -> Any:
     """An option's value in its stored form. It is never taken for the name of a file."""
     if option.kind.shape == "text" and isinstance(value, list | dict):
-        raise Refusal(f"{option.name} must be one name in quotes.")
+        raise Refusal(mention(option.name) + " must be one name in quotes.")
     named = isinstance(value, str) and value.strip().lower() in option.kind.choices
     if option.kind.shape == "matrix" and not (named or _is_matrix(value)):
         raise Refusal(
-            f"{option.name} must be one of {', '.join(option.kind.choices)}, or a matrix written out row by row "
+            mention(option.name)
+            + f" must be one of {', '.join(option.kind.choices)}, or a matrix written out row by row "
             f"as in [[1, 0.5], [0.5, 1]], not {quoted(value)}."
         )
     return option.read(value)

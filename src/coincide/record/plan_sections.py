@@ -1,19 +1,25 @@
 """The plan, as a report shows it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from coincide.data.names import label_text
 from coincide.messages import quoted
 from coincide.options.ioa_methods import OTHERS
 from coincide.record.disguise import Names
-from coincide.record.fields import BEHAVIOR, CATEGORICAL, FIELDS, Field, plan_options
+from coincide.record.fields import BEHAVIOR, CATEGORICAL, FIELDS, PLANNED, Field, plan_options
 from coincide.record.history import History
 from coincide.record.holding import lists_raters
 from coincide.record.plan import Plan
 from coincide.report.document import Block, Facts, Paragraph, Table
 
 _FIELDS: dict[tuple[str, str], Field] = {(field.table, field.name): field for field in FIELDS}
+_NAME_NOBODY = {("review", "gates"), ("analysis", "command"), ("analysis", "categories")} | {
+    ("analysis", option.name)
+    for command in PLANNED
+    for option in plan_options(command)
+    if option.kind.choices or option.kind.shape == "number" or option.name in ("observers", "what_if_shift", "method")
+}
 
 
 def label(plan: Plan, table: str, name: str) -> str:
@@ -42,11 +48,14 @@ def value(table: str, name: str, given: Any, names: Names) -> str:
         given = [f"{names.name('observer', each)}: {_text(amount)}" for each, amount in given.items()]
     elif table == "analysis" and name in ("method", "scoring") and isinstance(given, dict):
         given = [f"{'others' if each == OTHERS else names.text(each)}: {word}" for each, word in given.items()]
-    names_nobody = table == "analysis" and name not in ("behavior", "id", "states")
-    return _text(given) if names_nobody or name == "gates" else names.text(_text(given))
+    elif isinstance(given, Mapping):  # such as units with their reasons
+        return names.private(_text(given))
+    return _text(given) if (table, name) in _NAME_NOBODY else names.text(_text(given))
 
 
 def _text(given: Any) -> str:
+    if isinstance(given, Mapping):
+        return "; ".join(f"{name}: {_text(each)}" for name, each in given.items())
     if isinstance(given, list):
         return ("; " if given and isinstance(given[0], list) else ", ").join(map(_text, given)) or "(none)"
     return label_text(given)
@@ -96,4 +105,4 @@ def _has(plan: Plan, view: str) -> bool:
 def _answer(plan: Plan, name: str) -> str:
     field = _FIELDS.get(("confirm", name))
     waiver = field and field.waiver(plan.analysis)
-    return "yes" if plan.confirm[name] else "no" + f"; the analysis allows for it ({waiver})" * bool(waiver)
+    return "yes" if plan.confirm[name] else f"no; the analysis allows for it ({waiver})" if waiver else "no"

@@ -9,7 +9,7 @@ from typing import Any
 import tomlkit
 
 from coincide.data.files import decode
-from coincide.messages import Refusal, quoted
+from coincide.messages import Refusal, quoted, spelled
 from coincide.options.base import Option
 from coincide.record.fields import (
     BEHAVIOR,
@@ -17,11 +17,11 @@ from coincide.record.fields import (
     NO_DEFAULT,
     USUAL_GATES,
     Field,
-    in_plan_words,
     plan_fields,
     plan_options,
 )
 from coincide.record.limits import MOST_LEVELS, MOST_PLAN_BYTES, too_deep
+from coincide.record.refusals import as_field, toml_value
 
 _OPENING = """A plan for {command}. Fill it in before anyone sees a result, and then freeze it:
     coincide record freeze plan.toml -o review.json
@@ -50,19 +50,19 @@ def template(command: str, filled: Mapping[str, Any] | None = None) -> str:
     lines = [*_comment(_OPENING.format(command=command)), *_heading("analysis"), _line("command", command)]
     for option in plan_options(command):
         value = filled.get("analysis", {}).get(option.name, "" if option.name in NO_DEFAULT and not filled else None)
-        lines += ["", *_comment(in_plan_words(option.help)), _line(option.name, value, _example(option))]
+        lines += ["", *_comment(option.help), _line(option.name, value, _example(option))]
     for table in ("design", "definitions", "confirm", "review"):
         if table == "definitions":
             lines += _definitions(command, filled.get(table))
             continue
         lines += _heading(table)
         for field in (field for field in fields if field.table == table):
-            lines += _field(field, filled.get(table, {}).get(field.name))
+            lines += _field(field, filled.get(table, {}).get(field.name), asked=not (field.newer and filled))
     return "\n".join(lines) + "\n"
 
 
 def _comment(text: str) -> Iterator[str]:
-    for paragraph in text.splitlines():
+    for paragraph in spelled(text, as_field).splitlines():
         yield from textwrap.wrap(paragraph, 100, initial_indent="# ", subsequent_indent="# ", break_on_hyphens=False)
 
 
@@ -72,11 +72,8 @@ def _heading(table: str) -> list[str]:
 
 def _line(name: str, value: Any, example: Any = None) -> str:
     """A setting, or its example behind a # if there is none."""
-    shown = example if value is None else value
-    if isinstance(shown, dict):
-        shown = tomlkit.inline_table()
-        shown.update(example if value is None else value)
-    return "# " * (value is None) + f"{tomlkit.key(name).as_string()} = {tomlkit.item(shown).as_string()}"
+    setting = f"{tomlkit.key(name).as_string()} = {toml_value(example if value is None else value)}"
+    return f"# {setting}" if value is None else setting
 
 
 def _example(option: Option) -> Any:
@@ -90,15 +87,20 @@ def _example(option: Option) -> Any:
     return choices[0] if choices else _EXAMPLES.get(option.kind.metavar, option.kind.metavar)
 
 
-def _field(field: Field, value: Any) -> list[str]:
+def _field(field: Field, value: Any, *, asked: bool) -> list[str]:
+    """An empty field stands behind a # unless it is required and `asked` for."""
     blank = _BLANK[field.kind]
-    help = f"{field.label}. {field.help}" if field.kind == "flag" else field.help
-    return ["", *_comment(help), _line(field.name, blank if value is None and field.required else value, blank)]
+    help = f"{field.label}. " + field.help if field.kind == "flag" else field.help
+    return [
+        "",
+        *_comment(help),
+        _line(field.name, blank if value is None and field.required and asked else value, blank),
+    ]
 
 
 def _definitions(command: str, given: Mapping[str, str] | None) -> list[str]:
     if command in CATEGORICAL:
-        help = _CATEGORIES + _MEASUREMENTS * (command == "alpha")
+        help = _CATEGORIES + (_MEASUREMENTS if command == "alpha" else "")
         given = dict.fromkeys("ABC", "") if given is None else given
     elif command in BEHAVIOR:
         help = 'Optional: one line per behavior, as in aggression = "Hitting or kicking another person".'

@@ -15,19 +15,22 @@ from coincide.data.files import load
 from coincide.data.labels import NO_VALUE
 from coincide.data.names import label_text
 from coincide.data.words import key, tidy
-from coincide.messages import Refusal, counted, printable
+from coincide.messages import Refusal, Text, Undefined, counted, mention, printable
 from coincide.options.base import declared
 from coincide.record import chain, reporting
+from coincide.record.additions import check_alike, growth, joined
 from coincide.record.capture import capture
-from coincide.record.checking import check_plan, gate_name
+from coincide.record.checking import Fault, PlanRefusal, check_plan, gate_name
 from coincide.record.corrections import corrected, find_change
-from coincide.record.entries import Amendment, Correction, Entry, Freeze, Run, Signature, SourceFile, State
-from coincide.record.fields import VERIFIER
+from coincide.record.entries import Addition, Amendment, Correction, Entry, Freeze, Run, Signature, SourceFile, State
+from coincide.record.fields import BEHAVIOR, VERIFIER
 from coincide.record.figures import difference, figures_of
 from coincide.record.history import History
-from coincide.record.holding import hold
+from coincide.record.holding import hold, in_the_data
 from coincide.record.plan import Plan
 from coincide.record.plan_text import read_plan
+from coincide.record.refusals import NotAsPlanned, changes_in
+from coincide.record.unit_names import listed_in_full
 from coincide.record.verification import replay
 from coincide.report.dispatch import described_by
 from coincide.results import Outcome
@@ -53,7 +56,7 @@ class Record(History):
         if not found:
             edited = any(chain.broken_links(file))
             advice = "Restore it from a copy, or start a new record." if edited else "Nothing can be added to it."
-            raise Refusal(f"{found}\nIt was left as it is. {advice}")
+            raise Refusal(found.summary() + f"\nIt was left as it is. {advice}")
         return cls(file["entries"], trail)
 
     def to_bytes(self) -> bytes:
@@ -68,32 +71,74 @@ class Record(History):
         """The outcome, showing and saving itself as part of the record as that stands now."""
         return described_by(outcome, partial(reporting.document, History(self.links[:], self.trail[:]), outcome))
 
-    def run(self, data: Source, *, reason: str | None = None) -> Outcome:
-        """Compute what was planned. The same data again add nothing; other data need a reason."""
+    def run(
+        self, data: Source, *, reason: str | None = None, absent: Mapping[Any, str] | None = None, add: bool = False
+    ) -> Outcome:
+        """Compute what was planned. The same data again add nothing; other data need a reason.
+
+        `absent` has each planned unit that never reached the data, with the reason. A study's data may grow with no
+        reason given: they are the earlier sessions and further ones or, with `add`, only the further ones.
+        """
         state, command = self.state, COMMANDS[self.plan.command]
+        if add and (command.name != "study" or state.result is None):
+            raise Refusal(mention("add") + " is for further sessions, in a study's record that has a result.")
         data, files = _with_files(data, several=command.takes == "files")
         outcome = _planned(data, self.plan)
         table, notes = capture(data, self.plan, outcome)
-        hold(table, self.plan)
         result = figures_of(outcome)
         if wrong := difference(result, figures_of(table.compute(self.plan))):
             raise Refusal(
                 f"These data cannot be stored so that they give the same result again: {wrong}. "
                 "Save them as a plain table with decimal points, and run that."
             )
-        reason = _optional(reason)
-        if state.run is not None and reason is None:
-            hashes = [{file.sha256 for file in each} for each in (files, state.run.files)]
-            if (table.header, table.rows) == (state.run.data.header, state.run.data.rows) and state.result is not None:
+        notes = list(map(printable, notes))
+        run = Run(
+            reason=_optional(reason), files=files, notes=notes, absent=_reasons(absent or {}), result=result, data=table
+        )
+        if command.name == "study" and state.result is not None and self._grow(run, only_new=add):
+            return self.outcome()
+        if state.run is not None and run.reason is None:
+            run = msgspec.structs.replace(run, absent=run.absent or state.absent)
+            same = (table.header, table.rows, run.absent) == (state.run.data.header, state.run.data.rows, state.absent)
+            if same and state.result is not None:
                 return self.outcome() if state.corrections else self._own(outcome)
-            if state.corrections or not files or hashes[0] != hashes[1]:
-                lost = f", with its {counted(state.corrections, 'correction')}," * bool(state.corrections)
-                raise Refusal(
-                    "This record already has a run. Say why these data replace it, with --reason. "
-                    f"The earlier run{lost} stays in the record and its reports, but no longer counts."
-                )
-        self._add(Run(reason=reason, files=files, notes=list(map(printable, notes)), result=result, data=table))
+            hashes = [{file.sha256 for file in each} for each in (files, state.files)]
+            if state.corrections or not files or hashes[0] != hashes[1] or run.absent != state.absent:
+                raise Refusal("This record already has a run. " + _ask_for_reason(state))
+        hold(table, self.plan, outcome, run.absent)
+        self._add(run)
         return self._own(outcome)
+
+    def _grow(self, run: Run, *, only_new: bool) -> bool:
+        """Add a study's further sessions. False if the run is to replace the stored data instead."""
+        state, stored = self.state, self.state.current()
+        found = growth(joined([entry.data for entry in state.deliveries]), stored, run.data)
+        left_out = [] if only_new else found.left_out
+        if run.reason and not only_new and (found.changed or left_out or not found.added):
+            return False
+        if found.changed or left_out:
+            what = "change" if found.changed else "lack"
+            why = f"These data {what} sessions that the record has: {listed_in_full(found.changed or left_out)}. "
+            if only_new:
+                raise Refusal(why + "To replace the data, run all the files without " + mention("add") + ".")
+            way = "" if found.changed else "If they are only the new sessions, give " + mention("add", True) + ". "
+            raise Refusal(why + way + _ask_for_reason(state))
+        if found.added is None and only_new and run.absent:
+            raise Refusal("The record already has all these sessions, so there is nothing to add.")
+        if found.added is None:
+            return run.absent.items() <= state.absent.items()
+        if found.left_out:
+            check_alike(stored, run.data, listed_only=bool(self.plan.analysis.get("listed_only")))
+        table = joined([stored, found.added])
+        outcome = table.compute(self.plan)
+        arrived = in_the_data(table, self.plan, list(state.absent))
+        absent = {name: why for name, why in state.absent.items() if name not in arrived} | run.absent
+        hold(table, self.plan, outcome, absent)
+        files = [file for file in run.files if file not in state.files]
+        notes = list(dict.fromkeys([*self.origin[1], *run.notes])) if found.left_out else run.notes
+        result = figures_of(outcome)
+        self._add(Addition(reason=run.reason, files=files, notes=notes, absent=absent, result=result, data=found.added))
+        return True
 
     def correct(
         self,
@@ -109,7 +154,8 @@ class Record(History):
     ) -> Outcome:
         """Change one rating; None or '.' makes it missing. `source` is the record that shows the right value.
 
-        `where` tells apart units of one name, as in {"client": "C2"}. In a count table, `was` names the rating.
+        Where names recur, `unit` is the name in full, or `where` tells them apart, as in {"client": "C2"}.
+        In a count table, `was` names the rating.
         """
         why = _required(reason=reason, source=source, by=by)
         table = self.state.current()
@@ -119,9 +165,10 @@ class Record(History):
         table = corrected(table, change)
         try:
             outcome = table.compute(self.plan, *self.origin)
-            hold(table, self.plan)
+            hold(table, self.plan, outcome, self.state.absent)
         except Refusal as refusal:
-            raise Refusal(f"The correction was not made, as the plan would then give no result. {refusal}") from None
+            why_not = "The correction was not made, as the plan would then give no result. "
+            raise NotAsPlanned(why_not + refusal.message, remedies=refusal.remedies, kind=refusal.kind) from None
         self._add(Correction(change=change, result=figures_of(outcome), **why))
         return self._own(outcome)
 
@@ -130,6 +177,8 @@ class Record(History):
         why, new = _required(reason=reason, by=by), _checked(plan)
         if not any(new.changes_from(self.plan)):
             raise Refusal("This plan is the same as the record's, so there is nothing to amend.")
+        if self.plan.n_units is not None and new.n_units is None and new.command not in BEHAVIOR:
+            raise PlanRefusal([Fault("design.number_of_units", "is missing. A plan that has stated it keeps it.")])
         outcome = self._under(new)
         self._add(Amendment(plan=new, result=None if outcome is None else figures_of(outcome), **why))
         return None if outcome is None else self._own(outcome)
@@ -147,7 +196,7 @@ class Record(History):
             return None
         try:
             outcome = table.compute(plan, *self.origin)
-            hold(table, plan)
+            hold(table, plan, outcome, self.state.absent)
         except Refusal:
             return None
         return outcome
@@ -163,14 +212,23 @@ def _checked(plan: Draft) -> Plan:
 
 
 def _planned(data: Source, plan: Plan) -> Outcome:
-    """The command's own refusals speak of options, which a record takes only from its plan."""
+    """The command's own remedies are other options, which a record takes only from its plan."""
+    command, keywords = COMMANDS[plan.command], plan.keywords()
     try:
-        return COMMANDS[plan.command].compute(data, plan.options())
+        return command.answer(data, keywords)
     except Refusal as refusal:
-        if " --" not in str(refusal):
+        if isinstance(refusal, Undefined) and not refusal.remedies:
             raise
-        where = "In a record, options are set in the plan, and categories in its definitions: amend the plan."
-        raise type(refusal)(f"{refusal}\n{where}", refusal.places) from None
+        remedies = [changes_in(remedy, command.options, keywords) for remedy in refusal.remedies]
+        raise NotAsPlanned(refusal.message, refusal.places, remedies, kind=refusal.kind) from None
+
+
+def _ask_for_reason(state: State) -> str:
+    lost = f", with its {counted(state.corrections, 'correction')}," if state.corrections else ""
+    return (
+        "To replace the data, say why with " + mention("reason") + ". "
+        f"The earlier run{lost} stays in the record and its reports, but no longer counts."
+    )
 
 
 def _reading(plan: Plan) -> tuple[object, ...]:
@@ -186,10 +244,17 @@ def _optional(text: str | None) -> str | None:
     return printable(tidy(str(text or ""))) or None
 
 
+def _reasons(absent: Mapping[object, str]) -> dict[str, str]:
+    found = {_optional(label_text(unit)) or "": _optional(reason) or "" for unit, reason in absent.items()}
+    if not all((*found, *found.values())) or len({*map(key, found)}) < len(absent):
+        raise Refusal(mention("absent") + " needs each unit once, with its reason, as in '5=The video was lost'.")
+    return found
+
+
 def _required(**given: str | None) -> dict[str, Any]:
     found = {name: _optional(text) for name, text in given.items()}
-    if blank := [f"--{name}" for name, text in found.items() if text is None]:
-        raise Refusal(f"The trail must say why and by whom. Fill in {' and '.join(blank)}.")
+    if blank := [part for name, text in found.items() if text is None for part in (" and ", mention(name))]:
+        raise Refusal(Text("The trail must say why and by whom. Fill in ", *blank[1:], "."))
     return found
 
 

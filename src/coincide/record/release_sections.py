@@ -29,7 +29,7 @@ def standing(record: History) -> Iterator[str]:
         yield f"These figures are from Coincide {old.release}; the method now gives none for these data."
         return
     yield f"Recorded by Coincide {old.release} and recomputed by {__version__}, whose method gives other figures."
-    releases = [each.software.get("coincide", "") for each in state.signatures.values()]
+    releases = [each.signature.software.get("coincide", "") for each in state.signed]
     if any(is_earlier(release, change.release) for release in releases for change in old.changes):
         yield "Signatures from before that change were given for the recorded figures."
 
@@ -38,7 +38,7 @@ def in_words(number: int, old: Superseded, plan: Plan) -> str:
     """One entry's change of method, with both figures."""
     lines = [_opening(number, old), *_reasons(old)]
     if old.stop:
-        return "\n".join([*lines, "Its figures could not be recomputed, as the method now stops: " + old.stop.message])
+        return "\n".join(lines) + "\nIts figures could not be recomputed, as the method now stops: " + old.stop.message
     for each in old.differences[:MOST_PRINTED]:
         result, figure, then, now = (shown(cell, 4) for cell in _cells(each, plan, Names()))
         lines.append(f"  - {result}, {figure}: {then} as recorded, {now} now")

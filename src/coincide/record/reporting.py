@@ -5,29 +5,16 @@ from functools import partial
 from typing import Any
 
 from coincide import report
-from coincide.messages import Remedy
+from coincide.messages import Note, Remedy, Text
 from coincide.record import plan_sections, release_sections, trail_sections
 from coincide.record.disguise import Codes, Names, Withheld, without_subjects
 from coincide.record.history import History
+from coincide.record.standing import for_paper, status
 from coincide.report.document import Document, Facts, Paragraph, Section
 from coincide.report.outline import sections
-from coincide.report.spelling import with_remedies
+from coincide.report.spelling import with_messages, with_remedies
+from coincide.report.wording import NONE_EXCLUDED, joined
 from coincide.results import Outcome
-
-
-def status(record: History) -> str:
-    """One line: planned, changed or not, and signed or a draft."""
-    changed, waiting = trail_sections.afterthoughts(record), record.state.open_gates
-    planned = "Planned in advance" + f", with {_and(changed)} after a result existed" * bool(changed)
-    if waiting:
-        line = f"Draft, not for publication or decisions. {planned}. Still to sign: {', '.join(waiting)}."
-    else:
-        line = f"Signed{', but verified by its own analyst' * trail_sections.self_verified(record)}. {planned}."
-    return " ".join([line, *release_sections.standing(record)])
-
-
-def _and(parts: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def computed(record: History, *, pseudonymize: bool = False, full: bool | None = None) -> Outcome:
@@ -55,7 +42,12 @@ def document(record: History, outcome: Outcome, whole: bool) -> Document:
     found = with_remedies(report.describe(outcome, report=whole), partial(_offered, whole=whole))
     names = Codes(record) if outcome.options.pseudonymize else Names()
     found = replace(found, sections=[_with_source(each, record, names) for each in found.sections])
-    return _with_record(found, record, names) if whole else replace(found, status=status(record))
+    if record.state.absent:
+        found = with_messages(found, _of_the_data)
+    if whole:
+        return _with_record(found, record, names)
+    absent = sections({_ABSENT: trail_sections.absent_units(record, names)})
+    return replace(found, sections=[*found.sections, *absent], status=status(record))
 
 
 def _with_record(found: Document, record: History, names: Names) -> Document:
@@ -66,6 +58,7 @@ def _with_record(found: Document, record: History, names: Names) -> Document:
     closing = sections(
         {
             "The plan": plan_sections.plan_blocks(record, names),
+            "Sessions added": trail_sections.additions(record, names),
             "Amendments before any result": trail_sections.changes(record, names, late=False),
             "Review gates": trail_sections.gates(record, names),
             "The record": [*trail_sections.provenance(record, names), *coded],
@@ -74,6 +67,7 @@ def _with_record(found: Document, record: History, names: Names) -> Document:
     beside_result = sections(
         {
             "Changes of method since the record was made": release_sections.changes(record, names),
+            _ABSENT: trail_sections.absent_units(record, names),
             "The plan's threshold": plan_sections.threshold(plan, names),
             "Changes made after a result existed": trail_sections.changes(record, names, late=True),
             "Operational definitions": plan_sections.definitions(plan, names),
@@ -81,10 +75,11 @@ def _with_record(found: Document, record: History, names: Names) -> Document:
     )
     at = _after_result(list(found.sections))
     parts = [*opening, *found.sections[:at], *beside_result, *found.sections[at:], *closing]
-    paragraph = f"{found.paragraph} {_for_paper(record)}".strip()
+    paragraph = joined(found.paragraph, for_paper(record), trail_sections.absent_for_paper(record, names))
     return replace(found, sections=parts, status=status(record), paragraph=paragraph)
 
 
+_ABSENT = "Planned, but not in the data"
 _CODED = (
     "Names that stand in the data are replaced by codes, and fields about people and files are withheld. "
     "Free text may still identify someone in other words: read it before you share this report."
@@ -96,12 +91,20 @@ def _offered(remedy: Remedy, *, whole: bool) -> bool:
     return whole and set(remedy) == {"full"}
 
 
+def _of_the_data(text: str) -> str:
+    """A result knows only the units in its data, so it cannot say that none at all was excluded."""
+    if isinstance(text, Text):
+        return Text(*(_of_the_data(part) if isinstance(part, str) else part for part in text.parts))
+    none_excluded = isinstance(text, Note) and text.kind == NONE_EXCLUDED
+    return "Only what never reached the data was excluded." if none_excluded else text
+
+
 def _with_source(section: Section, record: History, names: Names) -> Section:
     """The files of ioa and study are stored as one table, which is not their source."""
     run = record.state.run
     if run is None or run.data.layout != "behavior":
         return section
-    source = {"Source": trail_sections.files_of(run, names)}
+    source = {"Source": trail_sections.files_of(record.state.files, names)}
     blocks = [
         Facts([(name, source.get(name, value)) for name, value in each.items]) if isinstance(each, Facts) else each
         for each in section.blocks
@@ -113,14 +116,6 @@ def _after_result(parts: list[Section]) -> int:
     """The place just past the result and the notes on it."""
     telling = [i for i, section in enumerate(parts[:5], 1) if "result" in section.title.lower()]
     return max(telling, default=min(2, len(parts)))
-
-
-def _for_paper(record: History) -> str:
-    changed = trail_sections.afterthoughts(record)
-    frozen = f"The analysis plan was frozen on {record.trail[0][0].at[:10]}, before this result was computed"
-    later = f"; after a first result existed, the record received {_and(changed)}" * bool(changed)
-    planned = f"{frozen}{later} (record fingerprint {record.fingerprint[:16]})."
-    return " ".join([planned, *release_sections.standing(record)])
 
 
 def render(record: History, ending: str, *, pseudonymize: bool = False) -> bytes:

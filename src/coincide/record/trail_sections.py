@@ -1,18 +1,18 @@
 """The trail, as a report shows it: corrections, amendments, runs, signatures and the fingerprint."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 
-from coincide.data.words import key
-from coincide.messages import counted
+from coincide.messages import counted, mention
 from coincide.record import plan_sections
-from coincide.record.corrections import Change
+from coincide.record.corrections import Change, unit_in_full
 from coincide.record.disguise import Names
-from coincide.record.entries import Amendment, Correction, Entry, Run, Signature, State
-from coincide.record.fields import VERIFIER, gate_title
+from coincide.record.entries import Addition, Amendment, Correction, Entry, Run, Signature, SourceFile, State
+from coincide.record.fields import gate_title
 from coincide.record.figure_rows import figures_table
 from coincide.record.figures import difference, keyed
 from coincide.record.history import History
+from coincide.record.signers import reservations
+from coincide.record.unit_names import sessions_of
 from coincide.report.document import Block, Cell, Facts, Paragraph, Table
 
 
@@ -21,23 +21,10 @@ def when(entry: Entry) -> str:
     return entry.at[:16].replace("T", " ") + " UTC"
 
 
-def _steps(record: History) -> Iterator[tuple[int, Entry, State, State]]:
-    """Each entry after the first, with its number and the states before and after it."""
-    for number, ((_, before), (entry, after)) in enumerate(pairwise(record.trail), 2):
-        yield number, entry, before, after
-
-
-def afterthoughts(record: History) -> list[str]:
-    """What was changed once a result existed, as in ['1 correction', '2 amendments']."""
-    late = [type(entry) for _, entry, before, _ in _steps(record) if before.run is not None]
-    nouns = {Correction: "correction", Amendment: "amendment", Run: "further run"}
-    return [counted(late.count(kind), noun) for kind, noun in nouns.items() if kind in late]
-
-
 def changes(record: History, names: Names, *, late: bool) -> Iterator[Block]:
     """Every change made after a result existed or, if not `late`, every amendment made before."""
-    for number, entry, before, after in _steps(record):
-        if (before.run is not None) != late or isinstance(entry, Signature):
+    for number, entry, before, after in record.steps():
+        if (before.run is not None) != late or isinstance(entry, Signature | Addition):
             continue
         head = f"Entry {number}, {when(entry)}"
         if isinstance(entry, Correction):
@@ -60,7 +47,7 @@ def _rating(change: Change, state: State, names: Names, current: bool) -> str:
     table = state.current()
     kinds = {table.cluster: "cluster", table.by: "group"}
     parts = [("unit", "unit", change.unit)]
-    parts += [(column, kinds.get(column, column), name) for column, name in change.where.items()]
+    parts += [(column, kinds.get(column, column), name) for column, name in unit_in_full(table, change).context]
     parts += [("observer", "observer", change.observer)] if change.observer else []
     return ", ".join(f"{noun} {names.name(kind if current else '', name)}" for noun, kind, name in parts)
 
@@ -86,19 +73,48 @@ def _amended(before: State, after: State, names: Names) -> Table:
 
 def _rerun(entry: Run, before: State, names: Names) -> list[tuple[str, Cell]]:
     facts: list[tuple[str, Cell]] = [("Reason", names.text(entry.reason or "The same file, under the amended plan."))]
-    facts += [
-        (title, files_of(run, names)) for title, run in (("Earlier data", before.run), ("New data", entry)) if run
-    ]
+    facts += [("Earlier data", files_of(before.files, names)), ("New data", files_of(entry.files, names))]
     if before.corrections:
         facts.append(("Not carried over", f"{counted(before.corrections, 'correction')} to the earlier data"))
     return facts
 
 
-def files_of(run: Run, names: Names) -> str:
-    """The names of a run's files, or their number."""
-    if len(run.files) > 2:
-        return counted(len(run.files), "file")
-    return ", ".join(names.private(file.name) for file in run.files) or "a table given in Python"
+def files_of(files: Sequence[SourceFile], names: Names) -> str:
+    """The files' names, or their number."""
+    if len(files) > 2:
+        return counted(len(files), "file")
+    return ", ".join(names.private(file.name) for file in files) or "a table given in Python"
+
+
+def absent_units(record: History, names: Names) -> Iterator[Block]:
+    """The planned units that never reached the data, with the reasons."""
+    if rows := [[names.name("", unit), names.private(reason)] for unit, reason in record.state.absent.items()]:
+        yield Table("", [record.plan.unit_noun.capitalize(), "Reason"], rows)
+
+
+def absent_for_paper(record: History, names: Names) -> str:
+    """The same as a sentence, if there are any."""
+    absent = record.state.absent
+    units = counted(len(absent), f"planned {record.plan.unit_noun}")
+    reasons = "; ".join(dict.fromkeys(map(names.private, absent.values())))
+    return f"{units} never reached the data ({reasons})." if absent else ""
+
+
+def additions(record: History, names: Names) -> Iterator[Block]:
+    """Each time that a study's data grew."""
+    rows: list[list[Cell]] = []
+    for number, entry, before, after in record.steps():
+        if isinstance(entry, Addition):
+            earlier, touched = set(sessions_of(before.current())), sessions_of(entry.data)
+            n_earlier = sum(session in earlier for session in touched)
+            counts = [len(touched) - n_earlier, n_earlier, len(sessions_of(after.current()))]
+            rows.append(
+                [str(number), when(entry), *counts, files_of(entry.files, names), names.text(entry.reason or "")]
+            )
+    if rows:
+        yield Paragraph("Each of these entries only added to the data. Every earlier rating stayed as it was.")
+        header = ["Entry", "When", "New sessions", "Earlier sessions added to", "Sessions in all", "From", "Note"]
+        yield Table("", header, rows)
 
 
 def _both_results(before: State, after: State, names: Names) -> Iterator[Block]:
@@ -118,25 +134,24 @@ def _both_results(before: State, after: State, names: Names) -> Iterator[Block]:
         yield Paragraph("The stored data gave no result under this plan, and had to be run again.", "quiet")
 
 
-def self_verified(record: History) -> bool:
-    """Whether the plan's analyst signed as its verifier."""
-    signer = record.state.signatures.get(VERIFIER)
-    return signer is not None and key(signer.by) == key(str(record.plan.design.get("analyst")))
-
-
 def gates(record: History, names: Names) -> Iterator[Block]:
-    """Each gate, and the signatures that a later change set aside."""
-    state, rows = record.state, []
+    """Each gate with the signatures that stand, and those that a later change set aside."""
+    state, rows, marked = record.state, [], set()
     for gate in record.plan.gates:
-        entry = state.signatures.get(gate)
-        rows.append([gate_title(gate), *(_signed(entry, names) if entry else ["open", "", "", ""])])
-    marked = frozenset(i for i, gate in enumerate(record.plan.gates) if gate in state.open_gates)
+        standing = [each for each in state.signed if each.signature.gate == gate]
+        for each in standing:
+            done, *details = _signed(each.signature, names)
+            scope = f" for {counted(each.n_sessions, 'session')}" if state.additions else ""
+            rows.append([gate_title(gate), done + scope, *details])
+        if gate in state.open_gates:
+            marked.add(len(rows))
+            rows.append([gate_title(gate), "open for what was added since" if standing else "open", "", "", ""])
     header = ["Gate", "Status", "By", "When", "Note"]
-    yield Table("", header, rows, marked=marked)
-    if self_verified(record):
-        yield Paragraph("The verifier's gate was signed by the plan's analyst, so not independently.", "notice")
+    yield Table("", header, rows, marked=frozenset(marked))
+    for doubt in reservations(record):
+        yield Paragraph(f"This record was {doubt}.", "notice")
     signed = [entry for entry, _ in record.trail if isinstance(entry, Signature)]
-    signed = [each for each in signed if state.signatures.get(each.gate) is not each]
+    signed = [entry for entry in signed if not any(entry is each.signature for each in state.signed)]
     if void := [[gate_title(each.gate), *_signed(each, names)] for each in signed]:
         yield Table("Signatures that a later change set aside", header, void)
 
@@ -148,23 +163,25 @@ def _signed(entry: Signature, names: Names) -> list[str]:
 
 def provenance(record: History, names: Names) -> Iterator[Block]:
     """The fingerprints, the source, and every entry in order."""
-    run = record.state.run
-    files = run.files if run else []
+    files = record.state.files
     facts = [("Record fingerprint", record.fingerprint), ("Frozen plan", record.links[0]["hash"])]
     facts += [("Source file", f"{names.private(each.name)}, SHA-256 {each.sha256}") for each in files[:2]]
-    yield Facts(facts + [("Further files", f"{len(files) - 2:,}, listed in the record")] * (len(files) > 2))
+    if len(files) > 2:
+        facts.append(("Further files", f"{len(files) - 2:,}, listed in the record"))
+    yield Facts(facts)
     rows = [[str(number), when(entry), _deed(entry)] for number, (entry, _) in enumerate(record.trail, 1)]
     yield Table("The trail", ["Entry", "When", "What"], rows)
-    yield Paragraph(
-        "To check this report against its record, run 'coincide record verify' with --fingerprint. That shows that no "
-        "entry was edited, and that each result follows from the stored data. It cannot show that nobody saw the data "
-        "before the plan was frozen, or who typed a name. Times come from the computer's own clock.",
-        "quiet",
+    limits = (
+        "That shows that no entry was edited, and that each result follows from the stored data. It cannot show that "
+        "nobody saw the data before the plan was frozen, or who typed a name. Times come from the computer's own clock."
     )
+    check = "To check this report against its record, verify the record with " + mention("fingerprint")
+    yield Paragraph(check + ". " + limits, "quiet")
 
 
 def _deed(entry: Entry) -> str:
     if isinstance(entry, Signature):
         return f"{gate_title(entry.gate)} gate {'signed' if entry.applicable else 'marked not applicable'}"
     deeds = {Run: "Data stored and result computed", Correction: "Rating corrected", Amendment: "Plan amended"}
+    deeds[Addition] = "Sessions added and result computed"
     return deeds.get(type(entry), "Plan frozen")

@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
-from coincide.messages import Refusal, counted, quoted
+from coincide.messages import Refusal, Text, counted, mention, quoted
 from coincide.record import chain
-from coincide.record.entries import Amendment, Correction, Entry, Freeze, Run, State, software
+from coincide.record.entries import Addition, Amendment, Correction, Entry, Freeze, Run, State, software
 from coincide.record.figures import differences, figures_of
 from coincide.record.history import Trail
 from coincide.record.release_sections import in_words
@@ -40,10 +40,15 @@ class Verification:
         return self.ok
 
     def __str__(self) -> str:
+        return str(self.summary())
+
+    def summary(self) -> Text:
+        """The answer in words."""
         if self.faults:
-            return "\n".join(["The record does not verify.", *(f"  - {fault}" for fault in self.faults[:20])])
+            return Text("The record does not verify.", *("\n  - " + fault for fault in self.faults[:20]))
         found = f"{counted(self.n_entries, 'entry', 'entries')} unchanged, {counted(self.n_results, 'result')}"
-        return "\n".join([f"The record verifies: {found} recomputed.", f"Fingerprint: {self.fingerprint}", *self.notes])
+        opening = f"The record verifies: {found} recomputed.\nFingerprint: {self.fingerprint}"
+        return Text(opening, *("\n" + note for note in self.notes))
 
 
 def replay(file: dict[str, Any]) -> tuple[Verification, Trail]:
@@ -57,14 +62,15 @@ def replay(file: dict[str, Any]) -> tuple[Verification, Trail]:
                 raise Refusal("A record must begin with its frozen plan.")
             state = trail[-1][1].after(entry) if trail else State(entry.plan)
             state.plan.options()
-            if isinstance(entry, Run | Correction | Amendment) and entry.result is not None:
+            if isinstance(entry, Run | Addition | Correction | Amendment) and entry.result is not None:
                 state = replace(state, superseded=_recompute(entry, state, found))
                 if state.superseded:
                     found.n_superseded += 1
                     found.notes.append(in_words(number, state.superseded, state.plan))
                 found.n_results += 1
         except (Refusal, msgspec.ValidationError) as error:
-            found.faults.append(f"In {chain.place(number, link)}: {error}")
+            why = error.message if isinstance(error, Refusal) else str(error)
+            found.faults.append(f"In {chain.place(number, link)}: " + why)
             break
         trail.append((entry, state))
     if found:
@@ -95,7 +101,9 @@ def verify_content(content: bytes | str, fingerprint: str | None = None) -> Veri
     """Check a record's bytes, and perhaps that it is the record whose `fingerprint` a report prints."""
     wanted = "".join((fingerprint or "").split()).lower()
     if fingerprint is not None and not re.fullmatch("[0-9a-f]{16,64}", wanted):
-        raise Refusal(f"--fingerprint needs at least the first 16 characters of one, not {quoted(fingerprint)}.")
+        raise Refusal(
+            mention("fingerprint") + f" needs at least the first 16 characters of one, not {quoted(fingerprint)}."
+        )
     try:
         file = chain.decode(content)
     except chain.Damaged as damage:

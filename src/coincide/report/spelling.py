@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from coincide.messages import Mention, Note, Remedy, Speller, Text, as_flag, as_keyword, spelled
+from coincide.options import kinds
 from coincide.report.document import Block, Bullets, Chart, Document, Facts, Headline, Paragraph, Section, Table
 
 
@@ -45,7 +46,7 @@ def _typed_flag(mention: Mention) -> str:
     if value is True:
         return flag
     if isinstance(value, list | tuple):
-        value = ",".join(f'"{item}"' if "," in str(item) else str(item) for item in value)
+        [value] = kinds.NAMES.write(value)
     return f"{flag} {shlex.quote(str(value))}"
 
 

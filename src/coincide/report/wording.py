@@ -4,6 +4,7 @@ from coincide.messages import Note, Text, counted
 from coincide.report.document import Bullets, Section, shown
 from coincide.results import Interval
 
+NONE_EXCLUDED = "none-excluded"  # the kind of that sentence, which a record with absent units replaces
 _INTERVALS = {
     "calibrated": "Coincide's calibrated interval, which adjusts for small samples with pseudo-units",
     "classic": "classic, Gwet's standard error with Student's t",
@@ -85,7 +86,7 @@ def between(fewest: int, most: int) -> str:
 def excluded(count: int, unit: str, reason: str = "") -> str:
     """How many units were left out."""
     if not count:
-        return f"No {unit} was excluded."
+        return Note(f"No {unit} was excluded.", NONE_EXCLUDED)
     return f"{counted(count, unit)} {'was' if count == 1 else 'were'} excluded{f' ({reason})' if reason else ''}."
 
 

@@ -12,6 +12,7 @@ from coincide.web import records
 from coincide.web.catalog import WORKSHEETS
 from coincide.web.planning import refused_plan
 from coincide.web.preview import preview
+from coincide.web.remedies import answer
 from coincide.web.replies import Reply, answered, refused
 from coincide.web.showing import Shown
 from coincide.web.submission import Submission
@@ -21,8 +22,8 @@ def _shown(submission: Submission) -> Shown:
     if submission.record:
         return records.shown(records.opened(submission), submission)
     given = submission.given()
-    outcome = submission.entry.run(submission.source(), given)
-    return Shown(report.describe(outcome, report=True), outcome)
+    outcome = answer(submission, given)
+    return Shown(report.describe(outcome, report=True), outcome, submission, given)
 
 
 def _file(ending: str, submission: Submission) -> Reply:

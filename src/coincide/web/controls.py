@@ -2,15 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from coincide.api import Command
 from coincide.behavior.methods import METHODS
+from coincide.messages import spelled
+from coincide.options import kinds
 from coincide.options.base import Option, declared
-from coincide.web.submission import OWN_MATRIX
-from coincide.web.wording import caption, in_page_words
+from coincide.web.submission import OWN_MATRIX, takes_lines
+from coincide.web.wording import caption, option_labels
 
-_HELP_LISTS_CHOICES = ("layout", "method", "weights")  # after a colon; the control lists them itself
+_SHORT_HELP = {  # in place of help that lists the choices, which the control does itself
+    "layout": "What a row is.",
+    "method": "How agreement is counted. No default.",
+    "weights": "Partial credit for near misses on an ordered scale.",
+}
 _ALWAYS_ON = ("diagnostics",)  # the page shows the whole report
 _UNCHOSEN = {
     "layout": "The usual one, and ask if in doubt",
@@ -68,14 +74,30 @@ def controls(entry: Command, values: Mapping[str, str | bool]) -> dict[str, Cont
     known = declared(entry.options)
     offered = [each for each in known.values() if each.kind.shape != "path" and each.name not in _ALWAYS_ON]
     offered.sort(key=lambda each: _APPLIES_WITH.get(each.name) == "coefficient icc" and "coefficient" in known)
-    return {each.name: _control(each, known, values) for each in offered}
+    return {each.name: _control(each, entry, values) for each in offered}
 
 
-def _control(option: Option, known: Mapping[str, Option], values: Mapping[str, str | bool]) -> Control:
+def typed(entry: Command, name: str, value: Any) -> str | bool:
+    """An option's value as its control holds it. None is the default."""
+    option = declared(entry.options)[name]
+    if option.kind.shape == "flag":
+        return bool(value)
+    if value is None:
+        return _default(option)
+    texts = option.kind.write(option.read(value))
+    if option.kind.choices or len(texts) < 2:
+        return ",".join(texts)
+    return "\n".join(texts) if takes_lines(option) else kinds.NAMES.write(texts)[0]
+
+
+def _default(option: Option) -> str:
+    return "" if option.default in (None, ()) or option.kind.shape == "flag" else str(option.default)
+
+
+def _control(option: Option, entry: Command, values: Mapping[str, str | bool]) -> Control:
     kind, name = option.kind, option.name
-    text = option.help.partition(":")[0] + "." if name in _HELP_LISTS_CHOICES else option.help
-    text = in_page_words(text[0].upper() + text[1:], known)
-    default = "" if option.default in (None, ()) or kind.shape == "flag" else str(option.default)
+    text, default = spelled(_SHORT_HELP.get(name, option.help), option_labels(entry).option), _default(option)
+    hint = _HINTS.get(kind.metavar, f"One to a line, as {kind.metavar}." if takes_lines(option) else "")
     choices = [_choice(option, value) for value in kind.choices]
     if choices and not default:
         choices.insert(0, Choice("", _UNCHOSEN.get(name, "Choose…")))
@@ -84,8 +106,14 @@ def _control(option: Option, known: Mapping[str, Option], values: Mapping[str, s
     return Control(
         name,
         option.label,
-        f"{text} {_HINTS.get(kind.metavar, '')}".strip(),
-        widget="select" if choices else "checkbox" if kind.shape == "flag" else "text",
+        f"{text[0].upper()}{text[1:]} {hint}".strip(),
+        widget="select"
+        if choices
+        else "checkbox"
+        if kind.shape == "flag"
+        else "lines"
+        if takes_lines(option)
+        else "text",
         value=values.get(name, default),
         choices=tuple(choices),
         topic="grouping" if name in ("by", "cluster") else option.topic,
@@ -98,4 +126,4 @@ def _control(option: Option, known: Mapping[str, Option], values: Mapping[str, s
 
 def _choice(option: Option, value: str) -> Choice:
     rule = METHODS[value].rule if option.name == "method" and value in METHODS else ""
-    return Choice(value, caption(option, value), rule and f"{rule[0].upper()}{rule[1:]}.")
+    return Choice(value, caption(option.name, value), rule and f"{rule[0].upper()}{rule[1:]}.")

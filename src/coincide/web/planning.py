@@ -2,22 +2,22 @@
 
 import csv
 import io
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from coincide.api import COMMANDS
 from coincide.data.dataset import Upload
 from coincide.data.names import label_text
+from coincide.messages import Mention, Text, spelled
 from coincide.options.base import declared
 from coincide.record import GATES, PLANNED, Field, Plan, PlanRefusal, plan_fields
 from coincide.record.fields import USUAL_GATES, gate_title
 from coincide.record.plan import written_out
-from coincide.web.controls import Control, controls
+from coincide.web.controls import Control, controls, typed
 from coincide.web.replies import Reply, answered
 from coincide.web.submission import OWN_MATRIX, File, Submission
 from coincide.web.templating import fill
-from coincide.web.wording import in_page_words
+from coincide.web.wording import option_labels
 
 NOT_PLANNED = ("pseudonymize", "full")  # chosen for each report
 
@@ -35,14 +35,7 @@ def plan_controls(command: str) -> dict[str, list[Control]]:
 
 def _control(field: Field, command: str) -> Control:
     widget: Any = {"flag": "checkbox", "text": "lines"}.get(field.kind, "text")
-    return Control(field.path, field.label, _reworded(field.help, command), widget)
-
-
-def _reworded(text: str, command: str) -> str:
-    """A plan's file spells an option by its bare name."""
-    known = declared(COMMANDS[command].options) if command in COMMANDS else {}
-    text = re.sub(r"\bset (\w+) in the analysis", r"set --\1", text).replace("with incomplete", "with --incomplete")
-    return in_page_words(text, known)
+    return Control(field.path, field.label, spelled(field.help, option_labels(COMMANDS[command]).option), widget)
 
 
 def draft(submission: Submission, earlier: Plan | None = None) -> dict[str, Any]:
@@ -52,13 +45,15 @@ def draft(submission: Submission, earlier: Plan | None = None) -> dict[str, Any]
     for name, value in submission.given().items():
         untouched = name in offered and value == offered[name].value and name not in before
         if not untouched and name not in NOT_PLANNED:
-            analysis[name] = written_out(value, f"--{name}") if isinstance(value, Upload) else value
+            analysis[name] = written_out(value, name) if isinstance(value, Upload) else value
     tables: dict[str, Any] = {name: {} for name in ("design", "definitions", "confirm", "review", "gates")}
     if earlier and not earlier.categories:
         tables["definitions"] |= earlier.definitions
     for path, value in submission.plan.items():
         table, _, name = path.partition(".")
         tables.setdefault(table, {})[name] = value
+    if earlier and earlier.n_units is None and not tables["design"].get("number_of_units"):
+        tables["design"].pop("number_of_units", None)  # a plan that never stated it need not start now
     tables["review"]["gates"] = [gate for gate, chosen in tables.pop("gates").items() if chosen]
     if earlier and set(tables["review"]["gates"]) == set(earlier.review.gates):
         tables["review"]["gates"] = earlier.review.gates
@@ -73,7 +68,7 @@ def form_values(plan: Plan) -> dict[str, Any]:
         if name in options and offered[name].takes_matrix and isinstance(value, list):
             options[name], matrix = OWN_MATRIX, File("the plan's matrix", _delimited(value).encode())
         elif name in options:
-            options[name] = _typed(value)
+            options[name] = typed(COMMANDS[plan.command], name, value)
     fields = {each.name: each.value for table in plan_controls(plan.command).values() for each in table}
     for table, values in plan.to_dict().items():
         fields |= {f"{table}.{name}": _typed(value) for name, value in values.items() if table != "analysis"}
@@ -82,8 +77,6 @@ def form_values(plan: Plan) -> dict[str, Any]:
 
 
 def _typed(value: Any) -> str | bool:
-    if isinstance(value, Mapping):
-        value = [f"{name}={amount}" for name, amount in value.items()]
     return _delimited([value]) if isinstance(value, list) else value if isinstance(value, bool) else label_text(value)
 
 
@@ -96,21 +89,20 @@ def _delimited(rows: Iterable[Iterable[object]]) -> str:
 def refused_plan(refusal: PlanRefusal, command: str) -> Reply:
     """Each fault under its field's label, with the name of the control to mark."""
     entry = COMMANDS.get(command)
-    fields = {field.path: field for field in plan_fields(command)} if entry and command in PLANNED else {}
     labels = {f"analysis.{name}": each.label for name, each in declared(entry.options).items()} if entry else {}
+    labels |= {field.path: field.label for field in plan_fields(command)} if entry and command in PLANNED else {}
     faults = []
     for fault in refusal.faults:
         table, _, name = fault.field.partition(".")
         control = name if table == "analysis" else fault.field
-        message = re.sub(r"^(is blank|is not confirmed)\..*", r"\1.", fault.message, flags=re.DOTALL)
+        text = spelled(fault.problem, option_labels(entry).option)
+        names_itself = isinstance(fault.problem, Text) and fault.problem.parts[0] == Mention(name)
         if fault.field == "definitions":
             control, text = "categories", "List at least two categories, and define each."
         elif table == "definitions":
-            text = f"The definition of “{name}” {message}"
-        elif fault.field in fields:
-            text = f"“{fields[fault.field].label}” {_reworded(message, command)}"
-        else:
-            text = f"“{labels[fault.field]}” {message.removeprefix(name).strip()}" if fault.field in labels else message
+            text = f"The definition of “{name}” {text}"
+        elif fault.field in labels and not names_itself:
+            text = f"“{labels[fault.field]}” {text}"
         faults.append((control, text))
     problem = {"html": fill("faults", faults=faults), "places": [], "controls": [name for name, _ in faults]}
     return answered(problem=problem)._replace(status_code=422)

@@ -14,10 +14,11 @@ from coincide.options.base import declared
 from coincide.options.behavior import BehaviorOptions
 from coincide.options.categories import CategoryOptions
 from coincide.options.ratings import ReadingOptions
+from coincide.web.remedies import answer, as_changes
 from coincide.web.replies import Reply, answered, problem
 from coincide.web.submission import Submission
 from coincide.web.templating import fill
-from coincide.web.wording import caption, in_page_words
+from coincide.web.wording import caption, option_labels
 
 MOST_EDITED_CELLS, MOST_SHOWN_COLUMNS, GLIMPSE_ROWS, MOST_NAMES = 200_000, 100, 50, 20
 
@@ -33,7 +34,7 @@ class Reading:
 
 def preview(submission: Submission) -> Reply:
     """The cells, the names that the controls can offer, and what was read or why it could not be."""
-    files, known = submission.uploads(), declared(submission.entry.options)
+    files = submission.uploads()
     parts: dict[str, Any] = {"table": None, "columns": [], "sheet": []}
     if len(files) == 1:
         sheet = str(submission.options.get("sheet") or "").strip() or None
@@ -45,10 +46,24 @@ def preview(submission: Submission) -> Reply:
     try:
         reading = _read(submission, submission.given())
     except Refusal as refusal:
-        return answered(**parts, problem=problem(refusal, submission))
-    notes = [in_page_words(note, known) for note in reading.notes]
+        return answered(**parts, problem=problem(_tried(refusal, submission), submission))
+    notes = list(map(option_labels(submission.entry).sentences, reading.notes))
     html = fill("reading", facts=reading.facts, notes=notes, most=MOST_NAMES, categories=reading.categories)
     return answered(**parts, html=html)
+
+
+def _tried(refusal: Refusal, submission: Submission) -> Refusal:
+    """The refusal with the remedies that the command has tried, unless an open question stops it sooner."""
+    if not refusal.remedies:
+        return refusal
+    given = submission.given()
+    try:
+        answer(submission, given)
+    except Refusal as tried:
+        if tried.kind == refusal.kind:
+            return tried
+    refusal.remedies = tuple(as_changes(remedy, submission.entry, given) for remedy in refusal.remedies)
+    return refusal
 
 
 def _table(file: Upload, sheet: str | None) -> dict[str, Any] | None:
@@ -84,7 +99,7 @@ def _read(submission: Submission, given: dict[str, Any]) -> Reading:
 def _facts(data: Dataset) -> dict[str, str | list[str]]:
     return {
         "Units": f"{len(data.units):,}",
-        "Layout": caption(declared(ReadingOptions)["layout"], data.origin.layout),
+        "Layout": caption("layout", data.origin.layout),
         "Identifier": [data.origin.identifier] if data.origin.identifier else "None",
         "Observers": list(data.observers) if data.observers else "Not known from counts",
     }

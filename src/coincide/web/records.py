@@ -4,25 +4,32 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from coincide.messages import Refusal, printable
+import msgspec
+
+from coincide.api import COMMANDS
+from coincide.messages import Refusal, mention, printable, spelled
 from coincide.options import kinds
-from coincide.options.base import Option
 from coincide.record import PlanRefusal, Record, describe, verify_content
 from coincide.record.fields import VERIFIER, gate_title
+from coincide.record.refusals import NotAsPlanned
 from coincide.web.controls import Choice, Control
 from coincide.web.planning import NOT_PLANNED, draft, form_values
 from coincide.web.replies import Reply, answered
 from coincide.web.showing import Shown
 from coincide.web.submission import Submission
 from coincide.web.templating import fill
-from coincide.web.wording import in_page_words
+from coincide.web.wording import option_labels
 
 _BY = Control("by", "Your name", "As it should stand in the trail.")
 FORMS = {
-    "run": [Control("reason", "Reason for replacing the data", "The earlier data stay in the trail.", "lines")],
+    "run": [
+        Control("reason", "Reason for replacing the data", "The earlier data stay in the trail.", "lines"),
+        Control("add", "Only further sessions", "These files lack the sessions that the record has.", "checkbox"),
+        Control("absent", "Never reached the data", "One to a line, with its reason: 5=The video was lost.", "lines"),
+    ],
     "amend": [Control("reason", "Reason for the amendment", "The earlier plan stays in the trail.", "lines"), _BY],
     "correct": [
-        Control("unit", "Unit to correct", "Its name in the data."),
+        Control("unit", "Unit to correct", "Its name in the data, in full if names recur."),
         Control("observer", "Whose rating", "The observer's name in the data."),
         Control("was", "Counted as", "The category in which the rating was counted."),
         Control("where", "Which of that name", "Only where units share a name, as in client=C2."),
@@ -49,7 +56,8 @@ def opened(submission: Submission) -> Record:
 def shown(record: Record, submission: Submission) -> Shown:
     """The record's report."""
     chosen = {name: bool(submission.options.get(name)) for name in NOT_PLANNED}
-    return Shown(*describe(record, **chosen))
+    own = msgspec.structs.replace(submission, command=record.plan.command)
+    return Shown(*describe(record, **chosen), own, {})
 
 
 def _text(submission: Submission, *names: str) -> dict[str, Any]:
@@ -57,7 +65,9 @@ def _text(submission: Submission, *names: str) -> dict[str, Any]:
 
 
 def _run(record: Record, submission: Submission) -> None:
-    record.run(submission.source(), **_text(submission, "reason"))
+    lines = [line.partition("=") for line in _text(submission, "absent")["absent"].splitlines() if line.strip()]
+    absent, add = {unit: reason for unit, _, reason in lines}, bool(submission.fields.get("add"))
+    record.run(submission.source(), absent=absent, add=add, **_text(submission, "reason"))
 
 
 def _amend(record: Record, submission: Submission) -> None:
@@ -71,7 +81,9 @@ def _correct(record: Record, submission: Submission) -> None:
     pairs = [item.partition("=") for item in kinds.NAMES.read(optional.pop("where") or "")]
     given = _text(submission, "unit", "value", "reason", "source", "by")
     if not given["unit"] or not given["value"]:
-        raise Refusal("Fill in --unit and --value. A period stands for a missing rating.")
+        raise Refusal(
+            "Fill in " + mention("unit") + " and " + mention("value") + ". A period stands for a missing rating."
+        )
     record.correct(**given, **optional, where={column.strip(): name.strip() for column, _, name in pairs})
 
 
@@ -95,10 +107,12 @@ def take_step(name: str, submission: Submission) -> Reply:
     try:
         if name in _CHANGES:
             _CHANGES[name](record, submission)
-    except PlanRefusal:
+    except (PlanRefusal, NotAsPlanned):
         raise
     except Refusal as refusal:
-        raise Refusal(_reworded(str(refusal), name), refusal.places) from None
+        raise Refusal(
+            _in_form_words(refusal.message, name, record.plan.command), refusal.places, kind=refusal.kind
+        ) from None
     has_result = record.state.result is not None
     return answered(
         record=record.to_bytes().decode(),
@@ -110,9 +124,11 @@ def take_step(name: str, submission: Submission) -> Reply:
     )
 
 
-def _reworded(message: str, form: str) -> str:
-    known = {each.name: Option(each.name, None, kinds.NAME, "question", each.label, "") for each in FORMS[form]}
-    return in_page_words(message, known)
+def _in_form_words(message: str, form: str, command: str = "") -> str:
+    """A step's own refusal names the fields of its form, which are already in view."""
+    return spelled(
+        message, option_labels(COMMANDS.get(command), {each.name: each.label for each in FORMS[form]}).option
+    )
 
 
 def _review(record: Record) -> str:
@@ -136,7 +152,8 @@ def verify(submission: Submission) -> Reply:
     try:
         found = verify_content(submission.record, _text(submission, "fingerprint")["fingerprint"] or None)
     except Refusal as refusal:
-        raise Refusal(_reworded(str(refusal), "verify")) from None
-    faults = [_reworded(printable(fault), "verify") for fault in found.faults]
+        raise Refusal(_in_form_words(refusal.message, "verify")) from None
     command = opened(submission).plan.command if found else None
-    return answered(html=fill("verification", found=found, faults=faults), command=command)
+    lines = printable(_in_form_words(found.summary(), "verify", command or "")).splitlines()
+    faults = [printable(_in_form_words(fault, "verify")) for fault in found.faults]
+    return answered(html=fill("verification", found=found, lines=lines, faults=faults), command=command)

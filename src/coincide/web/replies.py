@@ -1,19 +1,19 @@
 """What an action sends back: JSON with HTML for the page to put in place, or a file."""
 
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import msgspec
+from xlsxwriter.utility import xl_col_to_name
 
 from coincide.api import COMMANDS
-from coincide.messages import Refusal, printable
-from coincide.options.base import declared
-from coincide.web.controls import controls
+from coincide.messages import MOST_LISTED, Place, Refusal, printable, spelled
+from coincide.record.refusals import NotAsPlanned
+from coincide.web.remedies import Offers
 from coincide.web.submission import Submission
 from coincide.web.templating import fill
-from coincide.web.wording import Mention, caption, in_page_words, mentions
+from coincide.web.wording import option_labels
 
-_ITEM = "  - "  # starts a line of a list in a message
+_FROZEN = "\nThe plan is frozen, so changing an option here starts an amendment."
 
 
 class Reply(NamedTuple):
@@ -35,30 +35,20 @@ def refused(refusal: Refusal, submission: Submission | None = None, status: int 
 
 
 def problem(refusal: Refusal, submission: Submission | None = None) -> dict[str, Any]:
-    """A refusal in the page's words, with a control for each remedy that it names, and the cells to mark."""
+    """A refusal in the page's words, with its buttons and the cells to mark. Its remedies hold only their changes."""
     submission = submission or Submission()
-    known = declared(submission.entry.options) if submission.command in COMMANDS else {}
-    message = printable(str(refusal))
+    entry, offers = COMMANDS.get(submission.command), Offers(submission)
+    buttons, fields = (offers.buttons(refusal), offers.fields(refusal)) if entry else ([], [])
+    message = printable(spelled(refusal.message, option_labels(entry).option))
+    if isinstance(refusal, NotAsPlanned) and (buttons or fields):
+        message += _FROZEN
     places = refusal.places if len(submission.files) < 2 else ()  # the table shows one file, or none
-    located = {f"{_ITEM}{printable(place.text)}": place for place in places}
-    blocks = [
-        (is_list, [(in_page_words(line.removeprefix(_ITEM), known), located.get(line)) for line in lines])
-        for is_list, lines in groupby(message.splitlines(), lambda line: line.startswith(_ITEM))
-    ]
-    html = fill("problem", blocks=blocks, **_remedies(list(mentions(message, known)), submission))
-    return {"html": html, "places": [[place.row, place.column] for place in places]}
+    cells = {_cell(place): place for place in places[:MOST_LISTED] if place.row or place.column}
+    html = fill("problem", message=message, cells=cells, buttons=buttons, fields=fields)
+    return {"html": html, "kind": refusal.kind, "places": [[place.row, place.column] for place in places]}
 
 
-def _remedies(named: list[Mention], submission: Submission) -> dict[str, Any]:
-    """A button for each option and value that would change something, and a field where the value is the user's."""
-    offered = controls(submission.entry, submission.options) if named else {}
-    buttons, fields = {}, {}
-    for option, value in (each for each in named if each.option.name in offered):
-        now = submission.options.get(option.name)
-        proposed = submission.sheet_names() if option.name == "sheet" else [value] if value else []
-        if option.kind.shape == "flag":
-            buttons[option.name, "" if now else "on"] = f"Turn {'off' if now else 'on'} “{option.label}”"
-        elif not proposed:
-            fields[option.name] = offered[option.name]
-        buttons |= {(option.name, each): f"{option.label}: {caption(option, each)}" for each in proposed if each != now}
-    return {"buttons": buttons, "fields": list(fields.values())}
+def _cell(place: Place) -> str:
+    """As the table on the page names it."""
+    row = [f"row {place.row}"] if place.row else []
+    return ", ".join([*row, f"column {xl_col_to_name(place.column - 1)}"] if place.column else row)

@@ -16,7 +16,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from coincide import report
-from coincide.messages import Refusal
+from coincide.messages import Refusal, mention
 from coincide.web import actions, limits, pages
 from coincide.web.catalog import WORKSHEETS
 from coincide.web.guards import guarded
@@ -111,7 +111,9 @@ def _listen(port: int | None) -> socket.socket:
         if port is None:
             return _listen(0)
         why = "another program is using it" if error.errno == errno.EADDRINUSE else "it is not open to this user"
-        raise Refusal(f"Cannot listen on port {port}: {why}. Choose another --port, or leave it out.") from None
+        raise Refusal(
+            f"Cannot listen on port {port}: {why}. Choose another " + mention("port") + ", or leave it out."
+        ) from None
 
 
 def serve(port: int | None, announce: Callable[[str], None]) -> None:

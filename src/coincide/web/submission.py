@@ -14,8 +14,9 @@ from xlsxwriter.exceptions import XlsxWriterException
 from coincide.api import COMMANDS, Command
 from coincide.data.cells import WORKBOOK_MARKS, read_cells
 from coincide.data.dataset import Source, Upload
-from coincide.messages import Refusal, quoted
-from coincide.options.base import declared
+from coincide.messages import Refusal, mention, quoted
+from coincide.options import kinds
+from coincide.options.base import Option, declared
 from coincide.web import limits
 
 OWN_MATRIX = "own matrix"  # the choice of weights or level that stands for the uploaded matrix
@@ -97,15 +98,26 @@ class Submission(msgspec.Struct, forbid_unknown_fields=True):
         given: dict[str, Any] = {name: value for name, value in self.options.items() if str(value).strip() and value}
         for name in [name for name, value in given.items() if value == OWN_MATRIX]:
             if self.matrix is None:
-                raise Refusal(f"Choose the file that holds your matrix, or another --{name}.")
+                raise Refusal("Choose the file that holds your matrix, or another " + mention(name) + ".")
             given[name] = self.matrix.upload()
             _check_sizes([given[name]])
+        for name, option in declared(self.entry.options).items():
+            if takes_lines(option) and name in given:
+                given[name] = kinds.Repeated(filter(str.strip, str(given[name]).splitlines()))
         check_options(self.entry, given)
         if given.get("full") and sum(len(each.content) for each in self.uploads()) > limits.MOST_IN_FULL:
             raise Refusal(
-                f"The page shows tables whole for up to {limits.MOST_IN_FULL >> 10} kB of data. Turn --full off."
+                f"The page shows tables whole for up to {limits.MOST_IN_FULL >> 10} kB of data. Turn "
+                + mention("full")
+                + " off."
             )
         return given
+
+
+def takes_lines(option: Option) -> bool:
+    """Whether an option is pairs such as UNIT=REASON, whose sides may hold commas. Each pair has a line of its own."""
+    kind = option.kind
+    return kind.shape == "list" and "=" in kind.metavar and not kind.choices and kind is not kinds.AMOUNTS
 
 
 def check_options(entry: Command, given: Mapping[str, Any]) -> None:
@@ -117,9 +129,11 @@ def check_options(entry: Command, given: Mapping[str, Any]) -> None:
         if kind.shape == "path":
             raise Refusal("The page writes no file on this computer. Use the download buttons.")
         if kind.shape == "matrix" and isinstance(value, str) and value not in kind.choices:
-            raise Refusal(f"{option.flag} must be one of {', '.join(kind.choices)}, or an uploaded matrix.")
+            raise Refusal(mention(name) + f" must be one of {', '.join(kind.choices)}, or an uploaded matrix.")
         if name == "resamples" and option.read(value) > limits.MOST_RESAMPLES:
-            raise Refusal(f"The page draws at most {limits.MOST_RESAMPLES:,} resamples. Give fewer --resamples.")
+            raise Refusal(
+                f"The page draws at most {limits.MOST_RESAMPLES:,} resamples. Give fewer " + mention(name) + "."
+            )
 
 
 def _as_workbook(table: Upload, sheet: str) -> Upload:

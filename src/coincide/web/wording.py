@@ -1,11 +1,12 @@
-"""The engine's messages name options as the command line spells them. Here they get the page's words."""
+"""Options in the page's words: each by its label, and each choice by its caption."""
 
-import re
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
 
+from coincide.api import Command
 from coincide.behavior.methods import METHODS
-from coincide.options.base import Option
+from coincide.messages import Mention
+from coincide.options.base import declared
+from coincide.report.spelling import Spelling
 from coincide.web.catalog import WORKSHEETS
 
 _CAPTIONS = {
@@ -22,63 +23,28 @@ _CAPTIONS = {
     ("dates", "month-first"): "Month first",
 }
 
-_PHRASES = {
-    f"--method: {', '.join(METHODS)}": "--method",
-    "such as --bin ": "such as ",
-    "run 'coincide record verify' with --fingerprint": "use “Open a record” with its fingerprint",
-    "'coincide record run'": "“Replace the data”",
-    "'coincide record freeze'": "Coincide",
-}
 
-# Quoted text is the user's, and is matched only so that it can be passed over.
-_QUOTED = r"(?<!\w)'.*?'(?!\w)"
-_MENTION = re.compile(rf"{_QUOTED}|(?<![\w-])--(?P<name>[a-z][a-z-]*)(?: (?P<value>{_QUOTED}|A,B\b|[\w-]+))?")
+def caption(name: str, choice: str) -> str:
+    """One of an option's choices, as the page shows it."""
+    if name == "method" and choice in METHODS:
+        return METHODS[choice].title
+    if choice in WORKSHEETS:
+        return WORKSHEETS[choice].title
+    return _CAPTIONS.get((name, choice), choice.capitalize())
 
 
-class Mention(NamedTuple):
-    """An option that a message names, and the value that it proposes, if any."""
+def option_labels(entry: Command | None, others: Mapping[str, str] | None = None) -> Spelling:
+    """As in “Layout: A row per rating”. `others` has the labels of a form's own fields, which come first."""
+    known = declared(entry.options) if entry else {}
+    labels = {name: option.label for name, option in known.items()} | dict(others or {})
 
-    option: Option
-    value: str | None
+    def label(mention: Mention) -> str:
+        name, value = mention.name, mention.value
+        title = labels.get(name, name.replace("_", " ").capitalize())
+        if value is None or value is True:
+            return f"“{title}”"
+        if name in known and isinstance(value, str) and value in known[name].kind.choices:
+            return f"“{title}: {caption(name, value)}”"
+        return f"“{title}: {', '.join(map(str, value)) if isinstance(value, list | tuple) else value}”"
 
-
-def caption(option: Option, value: str) -> str:
-    """An option's value, as the page shows it."""
-    if value not in option.kind.choices:
-        return value
-    if option.name == "method" and value in METHODS:
-        return METHODS[value].title
-    if value in WORKSHEETS:
-        return WORKSHEETS[value].title
-    return _CAPTIONS.get((option.name, value), value.capitalize())
-
-
-def _mention(found: re.Match[str], known: Mapping[str, Option]) -> Mention | None:
-    option, word = known.get((found["name"] or "").replace("-", "_")), found["value"] or ""
-    if option is None:
-        return None
-    if word.startswith("'") and not word.endswith("...'"):
-        return Mention(option, word[1:-1])
-    return Mention(option, word if word in option.kind.choices else None)
-
-
-def mentions(text: str, known: Mapping[str, Option]) -> Iterator[Mention]:
-    """Each known option in a message, in order."""
-    return filter(None, (_mention(found, known) for found in _MENTION.finditer(text)))
-
-
-def in_page_words(text: str, known: Mapping[str, Option]) -> str:
-    """As in “Layout: A row per rating” for `--layout long`."""
-
-    def reworded(found: re.Match[str]) -> str:
-        mention = _mention(found, known)
-        if mention is None:
-            return found[0]
-        option, value = mention
-        if value is not None:
-            return f"“{option.label}: {caption(option, value)}”"
-        return f"“{option.label}”" + ("" if found["value"] in (None, "A,B") else f" {found['value']}")
-
-    for phrase, words in _PHRASES.items():
-        text = text.replace(phrase, words)
-    return _MENTION.sub(reworded, text) if "--" in text else text
+    return Spelling(label, label)

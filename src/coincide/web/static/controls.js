@@ -10,6 +10,10 @@ export function valuesOf(...scopes) {
 export function setValues(values, ...scopes) {
   for (const control of named(scopes).filter((each) => Object.hasOwn(values, each.name))) {
     const value = values[control.name];
+    // A menu can be set to more than it lists, such as a method for each behavior.
+    if (control.options && value && ![...control.options].some((each) => each.value === value)) {
+      control.add(new Option(value, value));
+    }
     if (control.type === "checkbox") control.checked = Boolean(value);
     else if (control.type === "radio") control.checked = control.value === value;
     else control.value = value;

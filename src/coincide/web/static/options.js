@@ -52,7 +52,7 @@ export function refreshOptions() {
 export const NOT_PLANNED = ["pseudonymize", "full"];
 
 export function lockOptions(locked) {
-  for (const each of groups.flatMap((group) => [...group.querySelectorAll("input, select, button")])) {
+  for (const each of groups.flatMap((group) => [...group.querySelectorAll("input, select, textarea, button")])) {
     each.disabled = locked && !NOT_PLANNED.includes(each.name);
   }
 }

@@ -18,7 +18,7 @@ const NEWS = {
 // Each of a record's forms, by the step that it takes.
 function forms() {
   const steps = [...form.querySelectorAll("#review [data-step]")].map((each) => [each.dataset.step, each]);
-  return { run: byId("rerun"), amend: byId("amendment"), ...Object.fromEntries(steps) };
+  return { run: byId("run-fields"), amend: byId("amendment"), ...Object.fromEntries(steps) };
 }
 
 export function showPhase() {
@@ -45,6 +45,7 @@ export async function step(name) {
   const fields = forms()[name] ? valuesOf(forms()[name]) : {};
   const data = name === "run" ? {} : { text: "", files: [] };
   const reply = await ask(name, submission({ ...data, record: state.record, plan: planValues(), fields }));
+  if (reply.problem?.kind === "shortfall") byId("absent").open = true;
   if (reply.problem) return reply.problem;
   const { record, fingerprint, html } = reply;
   keep({
@@ -56,6 +57,7 @@ export async function step(name) {
   });
   if (name !== "open") keep({ detour: "" });
   for (const box of forms()[name]?.querySelectorAll("textarea") ?? []) box.value = "";
+  for (const box of forms()[name]?.querySelectorAll("[type=checkbox]") ?? []) box.checked = false;
   if (state.detour !== "amending") {
     setOptions(reply.form.options, { unfold: false });
     keep({ options: options(), plan: reply.form.plan, matrix: reply.form.matrix });

@@ -8,6 +8,7 @@ import { detour, showPhase, step } from "./record.js";
 import { clearResult, hasResult, showResult } from "./result.js";
 import { ask, encoded, problemOf, whileBusy } from "./server.js";
 import { command, form, keep, phase, state, submission } from "./state.js";
+import { go, isUndownloaded, load, save } from "./store.js";
 
 const byId = (id) => document.getElementById(id);
 const [trouble, progress] = ["problem", "progress"].map(byId);
@@ -113,8 +114,7 @@ async function calculate({ quietly = false } = {}) {
 }
 
 // A remedy sets options and tries again. Under a frozen plan it starts an amendment instead.
-function remedy(values) {
-  const wasCalculating = refusedAt === version;
+function remedy(values, wasCalculating) {
   const amends = state.record && !Object.keys(values).every((name) => NOT_PLANNED.includes(name));
   if (amends) detour("amending");
   setOptions(values);
@@ -122,13 +122,28 @@ function remedy(values) {
   showProblem(null);
   if (amends) byId("amend-reason").focus();
   else if (wasCalculating) calculate();
-  else byId("reading").focus();
+  else (state.hasResult ? byId("result") : byId("reading"))?.focus();
+}
+
+// A remedy that needs another worksheet takes the data there. This one stays as it is, for Back.
+function moveTo(other, values) {
+  const address = `/worksheet/${other}`;
+  const question = "That worksheet holds a record with changes that were not downloaded. Replace it?";
+  if (isUndownloaded(load(address)) && !confirm(question)) return;
+  const { text, files, edited, matrix } = state;
+  save(address, { options: values, text, files, edited, matrix, calculated: true });
+  go(address);
 }
 
 trouble.addEventListener("click", ({ target: { dataset } }) => {
   if (dataset.row) data?.grid.reveal(dataset.row - 1, dataset.column - 1)?.focus();
-  else if (dataset.option) remedy({ ...valuesOf(trouble), [dataset.option]: dataset.value });
-  else if ("apply" in dataset) remedy(valuesOf(trouble));
+  else if (dataset.command) moveTo(dataset.command, JSON.parse(dataset.values));
+  else if (dataset.values) remedy({ ...valuesOf(trouble), ...JSON.parse(dataset.values) }, refusedAt === version);
+});
+
+byId("result").addEventListener("click", ({ target: { dataset } }) => {
+  if (dataset.command) moveTo(dataset.command, JSON.parse(dataset.values));
+  else if (dataset.values) remedy(JSON.parse(dataset.values), !state.record);
 });
 
 form.addEventListener("input", ({ target }) => {
