@@ -53,7 +53,8 @@ def several_behaviors(results: IOAResults, *, report: bool) -> Document:
     if not (report or extent.full):
         detailed = [result for result in detailed if len(result.working.differing)]
         whole = Remedy("Show the working row by row.", {"full": True})
-        parts["Results"].append(Paragraph(Note("Only the differences follow.", "cut", remedies=[whole]), "quiet"))
+        brief = Note("Only the behaviors on which the observers differed are shown in detail.", "cut", remedies=[whole])
+        parts["Results"].append(Paragraph(brief, "quiet"))
     for result in detailed[:MOST_BEHAVIORS]:
         parts[f"Behavior: {result.group}"] = [
             *(ioa_charts.chart(result) if report else ()),
@@ -138,18 +139,18 @@ def _side_by_side(results: Sequence[IOAResult]) -> Table:
     rows: list[list[Cell]] = [
         [each.group, *([each.counting.method.label] if voice.mixed else []), _or_na(each.estimate)] for each in results
     ]
-    if first.percentage and not voice.mixed and all(each.occurrence for each in results):
+    if first.percentage and not voice.mixed and any(each.occurrence for each in results):
         for method in (method for method in OCCURRENCE if method.name != first.method):
             header.append(method.title + voice.unit)
             for row, each in zip(rows, results, strict=True):
-                row.append(_or_na(getattr(each.occurrence, method.name.replace("-", "_"))))
+                row.append(_or_na(getattr(each.occurrence, method.name.replace("-", "_"), None)))
     amounts = [_AMOUNTS.get(each.counting.method.amount) for each in results]
     if any(amounts):
         alike = len(set(amounts)) == 1
         header += [f"{amounts[0]}, {name}" for name in first.observers] if alike else ["Totals in", *first.observers]
         for row, each, amount in zip(rows, results, amounts, strict=True):
             row += [] if alike else [amount and amount.lower()]
-            row += map(Given, each.working.totals) if each.working.totals else [None, None]
+            row += map(Given, each.working.totals) if each.working.totals and not each.undefined else [None, None]
     return Table(voice.caption, header, rows)
 
 

@@ -72,7 +72,9 @@ def _states(result: IOAResult) -> dict[str, Any]:
             for low, high in pairwise(edges)
             if codes[low] != NO_STATE
         ]
-    color = {"field": "state", "type": "nominal", "legend": {"title": None, "orient": "top"}}
+    color: dict[str, Any] = {"field": "state", "type": "nominal", "legend": {"title": None, "orient": "top"}}
+    if len({bar["state"] for bar in bars} - {_DIFFERED}) <= len(HUES):
+        color["scale"] = {"range": list(HUES)}
     return {
         "width": WIDTH,
         "height": 32 * len(lanes),

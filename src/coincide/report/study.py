@@ -97,7 +97,7 @@ def _groups(study: Study, voice: Voice, extent: Extent) -> Iterator[Block]:
         columns["Undefined"] = [group.n_undefined for group in kept]
     rows = list(zip(*columns.values(), strict=True))
     yield Table(voice.caption, list(columns), rows, note=extent.cut(len(kept), len(groups), "rows"))
-    if study.n_checked == study.n_observations:
+    if study.results.roster.checked.all():
         yield Paragraph(_ALL_CHECKED, "quiet")
 
 

@@ -6,7 +6,7 @@ from coincide.behavior.frames import as_dicts
 from coincide.behavior.ioa import IOAResult
 from coincide.behavior.study import Study
 from coincide.report.document import Cell, Given
-from coincide.report.workbook.sheet import WIDTH, Book
+from coincide.report.workbook.sheet import Book
 
 MOST_ROWS = 100_000
 _LEFT_OUT = f"The sheet of values is left out: it takes up to {MOST_ROWS:,} rows."
@@ -59,7 +59,7 @@ def _table(book: Book, name: str, header: Sequence[str], rows: Sequence[Sequence
     """Without the columns that are empty throughout."""
     kept = [k for k in range(len(header)) if any(row[k] is not None for row in rows)]
     sheet, cells = book.sheet(name), [[row[k] for k in kept] for row in rows]
-    sheet.cells.set_column(0, 0, WIDTH)
+    sheet.cells.set_landscape()
     sheet.cells.freeze_panes(1, 0)
     sheet.cells.repeat_rows(0)
     sheet.cells.autofilter(0, 0, len(rows), len(kept) - 1)

@@ -1,5 +1,6 @@
 """A sheet that is filled row by row. Text is always written as text, so a label can never become a formula."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
@@ -118,6 +119,8 @@ class Sheet:
 
     def put(self, row: Sequence[Entry], style: str = "plain", *, spill: bool = False) -> None:
         """Fill a row. Text wraps unless it may `spill` over the empty cells to its right."""
+        if (lines := _lines(row[:-1])) > 1:  # LibreOffice leaves a wrapped row at its usual height
+            self.cells.set_row(self.at, min(15 * lines, 409))
         for column, cell in enumerate(row):
             last = column == len(row) - 1
             wrap = isinstance(cell, str) and not last
@@ -157,6 +160,12 @@ class Sheet:
             self.cells.write_string(self.at, column, literal(cell), look)
         elif cell is not None:
             self.cells.write_number(self.at, column, cell, look)
+
+
+def _lines(row: Sequence[Entry]) -> int:
+    """The most lines that any of these cells wraps to."""
+    texts = [(cell, WIDTH - 1 if column else FIRST_WIDTH) for column, cell in enumerate(row) if isinstance(cell, str)]
+    return max((len(textwrap.wrap(text[:1000], room)) for text, room in texts if len(text) > room), default=1)
 
 
 def literal(text: str) -> str:
