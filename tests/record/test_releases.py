@@ -90,11 +90,21 @@ def test_an_edit_by_hand_to_a_changed_figure_still_fails():
 
 def test_the_report_has_both_figures_and_says_what_was_signed():
     found = Record.from_bytes(aged(weighted(), low=0.0123))
-    assert "were given for the recorded figures" in record.status(found)
+    assert record.status(found).startswith("Signed for the recorded figures, not for those shown")
     text = record.render(found, "md").decode()
     assert "0.0123" in text
     assert f"{found.outcome().ci.low:.4f}" in text
     assert "recomputed by" in found.outcome().paragraph()
+
+
+def test_todays_figures_can_be_signed_once_more():
+    found = Record.from_bytes(aged(weighted(), low=0.0123))
+    for gate in found.plan.gates:
+        assert "Signed for the recorded" in record.status(found)
+        found.sign(gate=gate, by="Director")
+    assert "Signed for the recorded" not in record.status(Record.from_bytes(found.to_bytes()))
+    with pytest.raises(Refusal, match="already closed"):
+        found.sign(by="Director")
 
 
 def test_a_further_entry_is_todays_and_the_old_one_stays():

@@ -1,5 +1,7 @@
 """The planned number of units, and units' names in full."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -57,6 +59,18 @@ def test_absent_units_are_named_with_their_reasons_in_every_output():
 def test_absent_units_must_make_up_the_shortfall_exactly(absent, words):
     with pytest.raises(Refusal, match=words):
         Record.freeze(half_plan()).run(table(HALF), absent=absent)
+
+
+def test_the_command_line_asks_for_absent_units_by_flag_and_for_options_by_plan_field(write):
+    def run(plan, data, *more):
+        path = write(Record.freeze(plan).to_bytes(), "review.json")
+        arguments = ["record", "run", path, write(table(data).content), *more]
+        return subprocess.run([sys.executable, "-m", "coincide", *arguments], capture_output=True, text=True)
+
+    assert "name it in --absent" in run(filled("ac1", n=5), HALF).stderr
+    assert "Lost = gone, for good" in run(filled("ac1", n=5), HALF, "--absent", "5=Lost = gone, for good").stdout
+    gap = run(filled("icc", r=2, agreement="absolute", measure="single"), "unit,P,Q 1,1,2 2,3,. 3,5,5 4,8,7 5,2,2")
+    assert (gap.returncode, "(incomplete = true)" in gap.stderr, " --" in gap.stderr) == (2, True, False)
 
 
 def test_more_units_than_planned_are_refused():

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from record.plans import worked
+from record.plans import filled, worked
 from web.driving import example, file
 
 from coincide.api import COMMANDS
@@ -202,3 +202,10 @@ def test_a_sheet_edited_on_the_page_runs_under_its_plan_and_says_so():
     reply = ask("run", record=frozen, options=options, text=RATINGS, edited="probes.xlsx")
     assert "0.5328" in reply["html"]
     assert Record.from_bytes(reply["record"]).state.run.files[0].name == "probes.xlsx (edited on the page)"
+
+
+def test_a_plan_with_a_method_for_each_behavior_survives_the_form():
+    plan = filled("ioa", method={"aggression": "total-count", "tantrum": "total-duration"})
+    saved = Record.freeze(plan)
+    form = ask("open", "ioa", record=saved.to_bytes().decode())["form"]
+    assert Record.from_bytes(ask("freeze", "ioa", **form)["record"]).plan.analysis == saved.plan.analysis

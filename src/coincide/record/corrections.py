@@ -106,7 +106,7 @@ def _position(table: Table, name: str) -> int:
 
 def _named(table: Table, text: str, names: Sequence[str]) -> tuple[str, dict[str, str]]:
     """A unit's own name, and what else the text says of it if it is a name in full, as results list them."""
-    if key(text) not in map(key, names):
+    if text not in names and key(text) not in map(key, names):
         units = [unit for unit in units_of(table) if unit.context and unit.is_called(text)]
         units = [unit for unit in units if key(str(unit)) == key(text)] or units
         if len(units) > 1:

@@ -14,7 +14,7 @@ from coincide.record.corrections import Change, corrected
 from coincide.record.fields import VERIFIER
 from coincide.record.figures import Figure
 from coincide.record.plan import Plan
-from coincide.record.superseded import Superseded
+from coincide.record.superseded import Superseded, is_earlier
 from coincide.record.table import Table
 from coincide.record.unit_names import sessions_of
 
@@ -31,6 +31,11 @@ def software() -> dict[str, str]:
 class _Entry(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_field="kind"):
     at: str = msgspec.field(default_factory=_now)
     software: dict[str, str] = msgspec.field(default_factory=software)
+
+    @property
+    def release(self) -> str:
+        """The release of Coincide that wrote the entry."""
+        return self.software.get("coincide", "")
 
 
 class SourceFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -158,6 +163,17 @@ class State:
         n_rows = len(self.data.rows) if self.data else 0
         return any(each.signature.gate == gate and each.n_rows == n_rows for each in self.signed)
 
+    def may_sign(self, gate: str, release: str = __version__) -> bool:
+        """Whether a gate is open, or was closed before the latest addition or under a release before `release`."""
+        return not self.covers_all(gate) or is_earlier(self.signatures[gate].release, release)
+
+    @property
+    def signed_other_figures(self) -> bool:
+        """Whether a gate was closed before the change of method that gives today's figures."""
+        changes = self.superseded.changes if self.superseded and not self.superseded.stop else ()
+        latest = {each.signature.gate: each.signature.release for each in self.signed}
+        return any(is_earlier(release, change.release) for release in latest.values() for change in changes)
+
     def current(self) -> Table:
         """The data of the present result."""
         if self.data is None or self.result is None:
@@ -201,7 +217,7 @@ class State:
         if gate not in self.plan.gates:
             choices = f" one of {listed(self.plan.gates, 20)}."
             raise Refusal(f"The plan has no gate called {quoted(gate)}. Give " + mention("gate") + choices)
-        if self.covers_all(gate):
+        if not self.may_sign(gate, signature.release):
             raise Refusal(f"The {gate} gate was already closed by {quoted(self.signatures[gate].by)}.")
         if gate == VERIFIER and not signature.applicable:
             raise Refusal("Every record needs its verifier's signature. Only a review can be marked not applicable.")

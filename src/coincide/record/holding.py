@@ -90,7 +90,7 @@ def _check_number(planned: int, found: int, n_absent: int, noun: str) -> None:
     raise Refusal(
         f"{stated} A {noun} can be left out only with a reason.\n"
         f"  - If it was rated, put it back in the data, and amend the plan to exclude it.\n"
-        "  - If it never reached the data, give " + mention("absent") + " its name and the reason, as in "
+        "  - If it never reached the data, name it in " + mention("absent") + " with the reason, as in "
         "'5=The video was lost'.\n"
         "  - If there are too many to name, amend the number in the plan. The status line will say so.",
         kind="shortfall",

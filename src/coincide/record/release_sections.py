@@ -9,7 +9,7 @@ from coincide.record.figure_rows import MOST_SHOWN, figures_table, title
 from coincide.record.figures import LISTED, Difference
 from coincide.record.history import History
 from coincide.record.plan import Plan
-from coincide.record.superseded import Superseded, is_earlier
+from coincide.record.superseded import Superseded
 from coincide.report.document import Block, Bullets, Cell, Document, Paragraph, Section, Table, shown
 
 MOST_PRINTED = 12  # differences of one entry, in the answer of `verify`
@@ -29,8 +29,7 @@ def standing(record: History) -> Iterator[str]:
         yield f"These figures are from Coincide {old.release}; the method now gives none for these data."
         return
     yield f"Recorded by Coincide {old.release} and recomputed by {__version__}, whose method gives other figures."
-    releases = [each.signature.software.get("coincide", "") for each in state.signed]
-    if any(is_earlier(release, change.release) for release in releases for change in old.changes):
+    if state.signed_other_figures and state.open_gates:
         yield "Signatures from before that change were given for the recorded figures."
 
 

@@ -46,7 +46,8 @@ def afterthoughts(record: History) -> str:
 
 def _signed(state: State, doubts: str) -> str:
     if not state.open_gates:
-        return f"Signed, but {doubts}." if doubts else "Signed."
+        signed = "Signed for the recorded figures, not for those shown" if state.signed_other_figures else "Signed"
+        return f"{signed}, but {doubts}." if doubts else f"{signed}."
     verified = [each.n_sessions for each in state.signed if each.signature.gate == VERIFIER]
     if verified and state.open_gates == [VERIFIER]:
         return f"Signed for the first {counted(verified[-1], 'session')}; what was added since is a draft."

@@ -81,7 +81,7 @@ def replay(file: dict[str, Any]) -> tuple[Verification, Trail]:
 def _recompute(entry: Entry, state: State, found: Verification) -> Superseded | None:
     """None if the stored result is today's. Refuses if it differs in a way that no change of method accounts for."""
     stored, table = state.result or [], state.current()
-    since = ChangesSince(entry.software.get("coincide", ""), state.plan, table)
+    since = ChangesSince(entry.release, state.plan, table)
     try:
         again = figures_of(table.compute(state.plan))
     except Refusal as stop:

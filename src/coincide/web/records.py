@@ -141,8 +141,8 @@ def _review(record: Record) -> str:
         unused |= set() if table.context or table.layout == "behavior" else {"where"}
         if table.layout != "table" and (table.layout != "behavior" or "interval" in table.header):
             forms["correct"] = [each for each in FORMS["correct"] if each.name not in unused]
-        if state.open_gates:
-            choices = tuple(Choice(gate, titles[gate]) for gate in state.open_gates)
+        if gates := dict.fromkeys([*state.open_gates, *filter(state.may_sign, record.plan.gates)]):
+            choices = tuple(Choice(gate, titles[gate]) for gate in gates)
             forms["sign"] = [replace(FORMS["sign"][0], choices=choices), *FORMS["sign"][1:]]
     return fill("review", state=state, titles=titles, forms=forms, fingerprint=record.fingerprint)
 

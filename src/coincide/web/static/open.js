@@ -59,4 +59,5 @@ form.addEventListener("input", () => save("/record", Object.assign(state, { fiel
 picker.addEventListener("change", () => take(picker.files));
 onDrop(take);
 setValues(state.fields, form);
-if (state.name) verify();
+if (picker.files.length) take(picker.files); // chosen before this script had loaded
+else if (state.name) verify();
