@@ -8,6 +8,9 @@ from web.driving import cell, downloaded, example, field, headline, paste, press
 
 import coincide
 from coincide.data.dataset import Upload
+from coincide.messages import Refusal, Remedy
+from coincide.web.replies import refused
+from coincide.web.submission import Submission
 
 RATINGS = example("ac1-ratings.csv")
 
@@ -98,6 +101,17 @@ def test_the_remedies_of_a_refusal_and_of_a_note_are_buttons(page):
     expect(field(page, "Raters").first).to_have_value("random")
     expect(headline(page)).to_contain_text("0.9954")
     expect(page.locator("#result [data-values*=random]")).to_have_count(0)
+
+
+def test_a_remedy_that_needs_another_worksheet_takes_the_data_there(page):
+    refusal = Refusal("These are grades.", remedies=[Remedy("Use alpha.", {"level": "interval"}, "alpha")])
+    reply = refused(refusal, Submission("icc"))
+    page.goto("/worksheet/icc")
+    page.route("**/do/result", lambda route: route.fulfill(body=reply.content, content_type=reply.media_type), times=1)
+    field(page, "Paste your table").fill(example("icc.csv"))
+    press(page, "Calculate")
+    press(page, "Use alpha.")
+    expect(headline(page)).to_contain_text(figure("alpha", example("icc.csv"), level="interval"))
 
 
 def test_the_table_grows_as_it_is_typed_in_and_pasted_into(page):
