@@ -19,7 +19,7 @@ from coincide.behavior.session_results import SessionResults, score_sessions
 from coincide.data.dataset import Source
 from coincide.messages import Note, counted
 from coincide.options.behavior import StudyOptions
-from coincide.results import HIDDEN, LARGE, Outcome, plain
+from coincide.results import HIDDEN, LARGE, Outcome
 
 if TYPE_CHECKING:
     import polars as pl
@@ -60,8 +60,8 @@ class NeverRecorded:
 class Study(Outcome):
     """`never_recorded` behaviors have groups with no mean, and no part in the trends of `observers`.
 
-    `untested` names the observers who have too few checks for a trend, or none. `unpaired` lists the files with no
-    second observer, and `skipped` those that were not used at all.
+    `method` is by behavior if they differ in it. `untested` names the observers who have too few checks for a trend,
+    or none. `unpaired` lists the files with no second observer, and `skipped` those that were not used at all.
     """
 
     command: str = "study"
@@ -123,16 +123,16 @@ def compute_study(source: Source, options: StudyOptions) -> Study:
     observers, on_time = trends(results, checks)
     methods = {each.method.name: each.method.title for each in countings}
     rules = dict.fromkeys(rule for each in countings for rule in each.conventions())
-    never = roster[results.never]
+    groups, never = _groups(results), roster[results.never]
     return Study(
-        method=next(iter(methods)) if len(methods) == 1 else plain(options.method),
+        method=next(iter(methods)) if len(methods) == 1 else {each.behavior or "": each.method for each in groups},
         coefficient=next(iter(methods.values())) if len(methods) == 1 else "Interobserver",
         percentage=not countings[0].method.is_kappa,
         bin=next((each.bin_seconds for each in countings if each.width), None),
         window=next((each.window_seconds for each in countings if each.window is not None), None),
         n_observations=len(run_starts(roster.session)),
         n_checked=len(run_starts(roster.session[roster.checked])),
-        groups=_groups(results),
+        groups=groups,
         never_recorded=[NeverRecorded(never.client.at(i), never.behavior.at(i)) for i in in_order(never.series)[1]],
         checklist=checklist(results, options),
         observers=observers,
