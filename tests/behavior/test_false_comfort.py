@@ -95,3 +95,22 @@ def test_sessions_that_drop_out_for_disagreeing_do_not_pass_a_minimum():
     study = coincide.study(log, method="mean-duration", minimum=80)
     assert (study.groups[0].mean, study.checklist[0].met) == (100, None)
     assert "makes the means too high" in words(study)
+
+
+ROWS = "1,a,x,x 2,a,x,y 3,a,y,y 4,b,y,y 5,b,x,x 6,b,y,x"
+WIDE = {"observers": "A,B"}
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cautioned"),
+    [
+        (f"Interval,site,A,B {ROWS}", WIDE | {"id": "Interval"}, True),
+        (f"session_no,site,A,B {ROWS}", WIDE | {"id": "session_no", "by": "site", "pseudonymize": True}, True),
+        ("Session,observer,value 1,A,x 1,B,x 2,A,y 2,B,x 3,A,y 3,B,y", {"layout": "long", "unit": "Session"}, True),
+        (f"Interval,site,A,B {ROWS}", WIDE | {"id": "Interval", "ci": "none"}, False),
+        (f"Interval,site,A,B {ROWS}", WIDE | {"id": "Interval", "cluster": "site"}, False),
+        (f"possession,site,A,B {ROWS}", WIDE | {"id": "possession"}, False),
+    ],
+)
+def test_an_interval_on_successive_rows_says_that_it_assumes_independence(text, options, cautioned):
+    assert ("assumes independent units" in words(coincide.cohen(upload(text), **options))) == cautioned

@@ -11,7 +11,7 @@ from coincide.messages import counted, mention
 from coincide.report import charts, wording
 from coincide.report.document import Block, Bullets, Cell, Chart, Document, Facts, Headline, Paragraph, Section, Table
 from coincide.report.extent import Extent
-from coincide.report.outline import View, limits, methods, outline, reported, sample, sections, source
+from coincide.report.outline import View, dependence, limits, methods, outline, reported, sample, sections, source
 from coincide.report.worksheet import Worksheet
 from coincide.results import Interval, Result, Results, UndefinedResult
 
@@ -111,6 +111,8 @@ class Groups:
         ]
         yield Paragraph(self._summary())
         yield self._table(groups, ci)
+        if self.sheets:
+            yield from dependence(self.sheets[0].result)
         if reasons:
             yield Bullets([f"{self.extent.names(groups)}: " + reason for reason, groups in reasons.items()])
         if self.report and self.sheets:

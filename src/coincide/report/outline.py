@@ -1,5 +1,6 @@
 """The order in which any one coefficient is told: what was read, the result, then the evidence."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -11,6 +12,7 @@ from coincide.results import Interval, Result, UndefinedResult
 
 View: TypeAlias = Result[Any] | UndefinedResult  # a group, comparison or what-if
 
+_IN_TIME = re.compile(r"(?<![a-z])(interval|session|trial|epoch|minute)", re.IGNORECASE)
 _LAYOUTS = {
     "units": "a row per {0.unit}",
     "observers": "a row per {0.observer}",
@@ -123,6 +125,7 @@ def _result(sheet: Worksheet[Any]) -> Iterator[Block]:
     )
     if textbook := result.textbook_ci:
         yield from _textbook(sheet, textbook)
+    yield from dependence(result)
     if not all(control.passed for control in result.controls):
         yield Paragraph("A control failed. Do not use this result; see Controls below.", "notice")
     yield Paragraph(sheet.meaning())
@@ -134,6 +137,16 @@ def _result(sheet: Worksheet[Any]) -> Iterator[Block]:
             name = _view_name(view, result)
             rows.append(charts.Estimate(name, view.estimate, view.ci, view not in result.comparisons))
         yield charts.estimates(rows, "The estimate and its interval" if span else "The estimate")
+
+
+def dependence(result: Result[Any]) -> Iterator[Block]:
+    """A caution for beside the interval, where the rows' heading suggests that they follow one another in time."""
+    found = _IN_TIME.search(result.data.origin.identifier or "")
+    if found and result.data.clusters is None and result.ci.method != "none":
+        yield Paragraph(
+            f"The confidence interval assumes independent units. Successive {found[1].lower()}s of one client tend "
+            "to be alike, so it may be too narrow."
+        )
 
 
 def _textbook(sheet: Worksheet[Any], textbook: Interval) -> Iterator[Block]:
