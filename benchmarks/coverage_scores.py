@@ -1,6 +1,6 @@
-"""Coverage of the 95% intervals for numeric scores, and a check of sample-size, through the public functions.
+"""Coverage and width of the 95% intervals for numeric scores, and a check of sample-size, through the public functions.
 
-python benchmarks/coverage_scores.py [complete] [reml] [cluster] [ccc] [size]
+python benchmarks/coverage_scores.py [complete] [reml] [cluster] [ccc] [nested] [size]
 """
 
 import sys
@@ -10,12 +10,13 @@ import numpy as np
 
 import coincide
 
-RNG = np.random.default_rng(2026)
+SEED = 2026
+RNG = np.random.default_rng(SEED)  # made afresh for each part
 ABSOLUTE = {"agreement": "absolute", "measure": "single"}
 RATER_SHARE = 0.2  # of the error variance
 
 
-def scores(n, k, icc, *, random=False, cluster=None):
+def scores(n, k, icc, *, random=False, cluster=None, share=RATER_SHARE):
     """Normal scores of variance 1 whose ICC(A,1) is `icc`. Clusters hold half the target and error variance.
 
     With two fixed raters, their concordance is `icc` too.
@@ -26,11 +27,18 @@ def scores(n, k, icc, *, random=False, cluster=None):
         return own if cluster is None else (own + RNG.normal(size=(cluster.max() + 1, width))[cluster]) / 2**0.5
 
     levels = RNG.normal(size=k) if random else np.arange(k) / np.arange(k).std(ddof=1)
-    return icc**0.5 * draw(1) + (1 - icc) ** 0.5 * (RATER_SHARE**0.5 * levels + (1 - RATER_SHARE) ** 0.5 * draw(k))
+    return icc**0.5 * draw(1) + (1 - icc) ** 0.5 * (share**0.5 * levels + (1 - share) ** 0.5 * draw(k))
 
 
-def covers(ci, truth):
-    return (ci.low is None or ci.low <= truth) and truth <= ci.high
+def limits(intervals):
+    """The lower and upper limits of these intervals."""
+    return np.array([(ci.low, ci.high) for ci in intervals], float).T
+
+
+def cell(low, high, truth):
+    """The coverage, and the median width. A lower limit that is unbounded covers."""
+    low = np.where(np.isnan(low), -np.inf, low)
+    return np.mean((low <= truth) & (truth <= high)), np.median(high - low)
 
 
 def by_study(function, studies, **options):
@@ -41,17 +49,19 @@ def by_study(function, studies, **options):
 
 
 def row(name, cells):
-    print(f"| {name} | {len(cells)} | {min(cells):.3f} | {np.mean(cells):.3f} |", flush=True)
+    coverage, width = np.array(cells).T
+    print(f"| {name} | {len(cells)} | {coverage.min():.3f} | {coverage.mean():.3f} | {width.mean():.2f} |", flush=True)
 
 
 def complete():
-    for raters, ci in [("fixed", "calibrated"), ("random", "calibrated"), ("random", "classic")]:
-        cells = []
-        for n, k, icc in product([10, 30, 200], [2, 4], [0.5, 0.9]):
-            studies = [scores(n, k, icc, random=raters == "random") for _ in range(2000)]
-            low, high = by_study(coincide.icc, studies, raters=raters, ci=ci, **ABSOLUTE)
-            cells.append(np.mean((low <= icc) & (icc <= high)))
-        row(f"ICC(A,1), {raters} raters, {ci}", cells)
+    for raters in ("fixed", "random"):
+        cells = {"calibrated": [], "classic": []}
+        for n, k, icc, share in product([10, 30, 200], [2, 4], [0.5, 0.9], [0, 0.2, 0.8]):
+            studies = [scores(n, k, icc, random=raters == "random", share=share) for _ in range(2000)]
+            for ci, found in cells.items():
+                found.append(cell(*by_study(coincide.icc, studies, raters=raters, ci=ci, **ABSOLUTE), icc))
+        for ci, found in cells.items():
+            row(f"ICC(A,1), {raters} raters, {ci}", found)
 
 
 def reml():
@@ -62,32 +72,27 @@ def reml():
     }
     for name, options in designs.items():
         cells = []
-        for (n, k, kept), icc in product([(15, 3, 0.8), (40, 8, 0.3)], [0.4, 0.9]):
-            hits = []
+        for (n, k, kept), (icc, share) in product([(15, 3, 0.8), (40, 8, 0.3)], [(0.4, 0.2), (0.9, 0.2), (0.7, 0.8)]):
+            intervals = []
             for _ in range(300):
-                y = scores(n, k, icc, random=name != "fixed raters")
-                if name == "one-way":
-                    y = icc**0.5 * RNG.normal(size=(n, 1)) + (1 - icc) ** 0.5 * RNG.normal(size=(n, k))
+                y = scores(n, k, icc, random=name != "fixed raters", share=0 if name == "one-way" else share)
                 y[RNG.random(y.shape) > kept] = np.nan
-                hits.append(covers(coincide.icc(y, incomplete=True, **options).ci, icc))
-            cells.append(np.mean(hits))
+                intervals.append(coincide.icc(y, incomplete=True, **options).ci)
+            cells.append(cell(*limits(intervals), icc))
         row(f"REML, {name}", cells)
 
 
 def cluster():
     for name, function, options in [("ICC(A,1)", coincide.icc, ABSOLUTE), ("Concordance", coincide.ccc, {})]:
         cells = {"with --cluster": [], "clusters ignored": []}
-        for count, icc in product([2, 3, 5, 10, 30], [0.5, 0.9]):
+        for count, (icc, share) in product([2, 3, 5, 10, 30], [(0.5, 0.2), (0.9, 0.2), (0.7, 0.8)]):
             labels = np.repeat(np.arange(count), 10)
-            studies = [scores(len(labels), 2, icc, cluster=labels) for _ in range(400)]
-            cells["with --cluster"].append(
-                np.mean([covers(function(y, cluster=labels, **options).ci, icc) for y in studies])
-            )
-            low, high = by_study(function, studies, **options)
-            cells["clusters ignored"].append(np.mean((low <= icc) & (icc <= high)))
+            studies = [scores(len(labels), 2, icc, cluster=labels, share=share) for _ in range(400)]
+            cells["with --cluster"].append(cell(*limits(function(y, cluster=labels, **options).ci for y in studies), icc))
+            cells["clusters ignored"].append(cell(*by_study(function, studies, **options), icc))
         for how, found in cells.items():
-            row(f"{name}, 2 or 3 clusters, {how}", found[:4])
-            row(f"{name}, 5 to 30 clusters, {how}", found[4:])
+            row(f"{name}, 2 or 3 clusters, {how}", found[:6])
+            row(f"{name}, 5 to 30 clusters, {how}", found[6:])
 
 
 def ccc():
@@ -95,12 +100,25 @@ def ccc():
         cells, outer = [], []
         for n, icc in product([10, 30, 100], [0.5, 0.9]):
             studies = [scores(n, 2, icc) for _ in range(2000)]
-            low, high = by_study(coincide.ccc, studies, ci=ci)
-            cells.append(np.mean((low <= icc) & (icc <= high)))
+            cells.append(cell(*by_study(coincide.ccc, studies, ci=ci), icc))
             limit = (2 * (1 - icc)) ** 0.5 * (1.959964 * (1 - RATER_SHARE) ** 0.5 - RATER_SHARE**0.5)
-            outer.append(np.mean([covers(coincide.ccc(y, ci=ci).working.upper_limit_ci, limit) for y in studies[:600]]))
+            outer.append(cell(*limits(coincide.ccc(y, ci=ci).working.upper_limit_ci for y in studies[:600]), limit))
         row(f"Concordance, {ci}", cells)
         row(f"Limit of agreement, {ci}", outer)
+
+
+def nested():
+    """Differences of variance 1, with a share of it between clusters of 2, 4 and 10 units."""
+    cells = {"with --cluster": [], "clusters ignored": []}
+    for count, between in product([4, 9, 30], [0.1, 0.5, 0.9]):
+        labels = np.repeat(np.arange(count), np.resize([2, 4, 10], count))
+        first, within = RNG.normal(size=(2, 400, len(labels)))
+        gaps = between**0.5 * RNG.normal(size=(400, count))[:, labels] + (1 - between) ** 0.5 * within
+        studies = np.stack([5 * first, 5 * first - gaps], -1)
+        for found, given in zip(cells.values(), (labels, None), strict=True):
+            found.append(cell(*limits(coincide.ccc(y, cluster=given).working.upper_limit_ci for y in studies), 1.959964))
+    for how, found in cells.items():
+        row(f"Limit of agreement, 4 to 30 clusters, {how}", found)
 
 
 def labels(n, k, kappa, shares):
@@ -128,7 +146,8 @@ def size():
 
 
 if __name__ == "__main__":
-    print("| Interval | Cells | Least | Mean |\n|---|---|---|---|")
-    for part in (complete, reml, cluster, ccc, size):
+    print("| Interval | Cells | Least | Mean | Width |\n|---|---|---|---|---|")
+    for part in (complete, reml, cluster, ccc, nested, size):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
+            RNG = np.random.default_rng(SEED)
             part()
