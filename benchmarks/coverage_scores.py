@@ -88,7 +88,9 @@ def cluster():
         for count, (icc, share) in product([2, 3, 5, 10, 30], [(0.5, 0.2), (0.9, 0.2), (0.7, 0.8)]):
             labels = np.repeat(np.arange(count), 10)
             studies = [scores(len(labels), 2, icc, cluster=labels, share=share) for _ in range(400)]
-            cells["with --cluster"].append(cell(*limits(function(y, cluster=labels, **options).ci for y in studies), icc))
+            cells["with --cluster"].append(
+                cell(*limits(function(y, cluster=labels, **options).ci for y in studies), icc)
+            )
             cells["clusters ignored"].append(cell(*by_study(function, studies, **options), icc))
         for how, found in cells.items():
             row(f"{name}, 2 or 3 clusters, {how}", found[:6])
@@ -116,7 +118,9 @@ def nested():
         gaps = between**0.5 * RNG.normal(size=(400, count))[:, labels] + (1 - between) ** 0.5 * within
         studies = np.stack([5 * first, 5 * first - gaps], -1)
         for found, given in zip(cells.values(), (labels, None), strict=True):
-            found.append(cell(*limits(coincide.ccc(y, cluster=given).working.upper_limit_ci for y in studies), 1.959964))
+            found.append(
+                cell(*limits(coincide.ccc(y, cluster=given).working.upper_limit_ci for y in studies), 1.959964)
+            )
     for how, found in cells.items():
         row(f"Limit of agreement, 4 to 30 clusters, {how}", found)
 

@@ -1,5 +1,7 @@
 """Graded and continuous ratings of kinds that played no part in choosing the interval's constants.
 
+The one exception is `counts`, which showed the need for the rule on the ratio distance. `rates` then tested that rule.
+
 Each kind draws units × observers ratings. Its true coefficient is the estimate on `POPULATION` units.
 """
 
@@ -31,6 +33,12 @@ def counts(rng, client, error):
     """Responses per session vary widely. Each observer misses some, and records a few that never happened."""
     true = rng.negative_binomial(3, 0.2, (len(client), 1))
     return rng.binomial(true, 1 - error, (len(client), 2)) + rng.poisson(4 * error, (len(client), 2))
+
+
+def rates(rng, client, error):
+    """Whole responses an hour, seldom near zero. Each of three observers is now and then one out, either way."""
+    true = np.round(np.exp(rng.normal(2.2, 0.8, (len(client), 1))))
+    return abs(true + rng.choice([-1, 0, 1], (len(client), 3), p=[error, 1 - 2 * error, error]))
 
 
 def percentages(rng, client, error):
@@ -84,6 +92,7 @@ _OTHERS = [("ac1", "ordinal"), ("fleiss", "radical"), ("brennan_prediger", "line
 
 KINDS = {
     "Counts": Kind(counts, (0.04, 0.25), [*_ALPHAS, ("alpha", "ratio"), ("cohen", "linear")]),
+    "Rates": Kind(rates, (0.08, 0.3), [("alpha", "ratio"), ("cohen", "ratio"), ("alpha", "interval")]),
     "Percentages": Kind(percentages, (0.03, 0.12), _USUAL, range(21)),
     "Durations": Kind(durations, (0.05, 0.25), _ALPHAS),
     "Offset raters, gaps": Kind(offset_raters, (0.04, 0.15), _ALPHAS),

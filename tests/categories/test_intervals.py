@@ -148,6 +148,13 @@ def test_grades_that_nobody_used_leave_the_limits_of_kappa_and_alpha(function, o
         assert (ci.low, ci.high) == approx((first.low, first.high))
 
 
+def test_a_count_of_zero_that_was_never_missed_still_widens_the_ratio_interval():
+    counts = np.arange(10, 50)[:, None] + np.array([0, 1])
+    far, near = (coincide.alpha([*counts.tolist(), [low, low]], level="ratio") for low in (9, 0))
+    assert near.estimate > far.estimate
+    assert near.ci.low < 0.9 < 0.95 < far.ci.low
+
+
 def test_close_measurements_have_a_lower_limit_near_that_of_the_exact_f_interval():
     rng = np.random.default_rng(0)
     scores = rng.normal(450, 110, (17, 1)) + rng.normal(0, 15, (17, 2))

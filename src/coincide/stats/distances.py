@@ -46,6 +46,10 @@ class Distance(ABC):
         """δ·1 in each group."""
         return self.spread(np.ones((1, self.q)))
 
+    def costliest_step(self, shares: Floats) -> Floats | float:
+        """The δ of a miss by one step where that costs most, if it costs far more there than elsewhere; else 0."""
+        return 0.0
+
     def toward(self, profiles: Profiles) -> Floats:
         """δ·c for each profile's counts c, at the categories that it has."""
         slot, count = profiles.slot, profiles.count
@@ -189,6 +193,15 @@ class Pairwise(Distance):
         return self.ceiling or np.max([block.max((1, 2)) for block in self._blocks()], 0)
 
 
+class Proportional(Pairwise):
+    """The ratio distance. Near zero the least of misses is a great one: 0 and 1 lie as far apart as can be."""
+
+    def costliest_step(self, shares: Floats) -> Floats:
+        used = np.sort(np.where(shares > 0, self.scores, np.nan), -1)
+        lowest, step = used[:, 0], np.fmin.reduce(np.diff(used), -1, initial=np.inf)
+        return self._delta(lowest, lowest + step, self.low, self.high)
+
+
 @dataclass(frozen=True, eq=False)
 class MidRanks:
     """The ordinal distance, which depends on the totals. `order` sorts each group's categories, unless they are."""
@@ -255,11 +268,15 @@ class Lookup:
         return self.matrix[a, b]
 
 
+def _by_formula(name: str, scores: Any) -> Pairwise:
+    return (Proportional if name == "ratio" else Pairwise).over(FORMULAS[name], scores)
+
+
 def gwet_distance(weights: str, scores: Floats) -> Distance:
     """The distance behind one of Gwet's weight families: the weights are 1 − δ / max δ."""
     if weights == "quadratic":
         return Squared(scores)
-    return Pairwise.over(FORMULAS[weights], scores.argsort(-1).argsort(-1) if weights == "ordinal" else scores)
+    return _by_formula(weights, scores.argsort(-1).argsort(-1) if weights == "ordinal" else scores)
 
 
 def alpha_distance(level: str, scores: Floats, period: float | None = None) -> Distance | MidRanks:
@@ -271,4 +288,4 @@ def alpha_distance(level: str, scores: Floats, period: float | None = None) -> D
     if period is not None:
         angles = scores % period * (2 * np.pi / period)
         return Squared(np.cos(angles) / 2, np.sin(angles) / 2)  # sin²(θ/2) is a squared chord of this circle
-    return Pairwise.over(FORMULAS[level], scores)
+    return _by_formula(level, scores)

@@ -101,24 +101,26 @@ def _unseen(found: Fit, largest: Floats, n: Floats, pair_share: Floats, caution:
     """The D of a disagreement that the sample may have missed.
 
     It lies beyond the largest one seen. But where most ratings match exactly, the few errors say little about the
-    next, which could then be a slip: one rating of a unit as far off as chance would put it.
+    next, which could then be a slip: one rating of a unit as far off as chance would put it. That distance is the
+    root mean square of δ between two different categories.
     """
     sample, profiles = found.sample, found.sample.profiles
-    slip = _chance_distance(found) * found.replacement / found.expected * pair_share / n  # in every unit of a piece
+    shares, distance = _chance_shares(found), found.distance
+    per_distance = found.replacement / found.expected * pair_share / n  # D for one rating off in each unit of a piece
+    slip = per_distance * np.sqrt(distance.mean_square(shares) / np.vecdot(shares, 1 - shares))
     split = found.disagreement > NEGLIGIBLE * found.expected[profiles.group]
     matching = (1 - sample.by_group(profiles.frequency * split) / sample.n_pairable) ** pair_share
-    least = slip * matching**caution.fading * np.sqrt(n / sample.n_pairable)
+    least = np.maximum(slip * matching**caution.fading, per_distance * distance.costliest_step(shares))
+    least *= np.sqrt(n / sample.n_pairable)
     most = caution.most * slip
     if not sample.chance_from_ratings:
         most = np.minimum(most, found.ceiling / n)
     return np.asarray(np.minimum(np.maximum(BEYOND * largest, least), most))
 
 
-def _chance_distance(found: Fit) -> Floats:
-    """The root mean square of δ between two different categories, drawn as the chance model draws them."""
+def _chance_shares(found: Fit) -> Floats:
+    """How often chance gives each category: as the ratings do, or all alike."""
     sample, q = found.sample, found.distance.q
     if sample.chance_from_ratings:
-        shares = sample.over_panels(found.shares) / sample.n_panels[:, None]
-    else:
-        shares = np.full((1, q), 1 / q)
-    return np.asarray(np.sqrt(found.distance.mean_square(shares) / np.vecdot(shares, 1 - shares)))
+        return sample.over_panels(found.shares) / sample.n_panels[:, None]
+    return np.full((1, q), 1 / q)

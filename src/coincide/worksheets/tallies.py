@@ -99,17 +99,22 @@ class Tallies(Working):
         return self.fit.distance.between(*np.divmod(np.arange(q * q), q)).reshape(q, q) / self.unit_of_distance
 
     def textbook_interval(self, level: float) -> Interval:
-        found, method, sizes = intervals.classic(self.sample, level), self.method, self.sample.profiles.size
-        in_irrcac = method.chance != "alpha" or (
-            method.metric in ("nominal", "interval", "ratio") and sizes.min() == sizes.max()
-        )
+        found, source = intervals.classic(self.sample, level), "which is irrCAC's formula applied to these data"
         if self.ratings.clusters is not None:
             source = "which is irrCAC's formula summed over clusters"
-        elif in_irrcac:
+        elif self._same_in_irrcac():
             source = "as the R package irrCAC would print it"
-        else:
-            source = "which is irrCAC's formula applied to this alpha"
         return Interval.of(found.low[0], found.high[0], level, f"Gwet's standard error with Student's t, {source}")
+
+    def _same_in_irrcac(self) -> bool:
+        """It ranks declared numbers, divides a contingency table's variance by n², and has alpha only in part."""
+        method, scale, sizes = self.method, self.ratings.scale, self.sample.profiles.size
+        ranked = False
+        if scale.declared and scale.numbers is not None and method.metric not in ("nominal", "ordinal", "own"):
+            ranked = method.metric == "ratio" or bool((np.diff(scale.numbers) != 1).any())
+        if ranked or self.ratings.origin.layout == "table":
+            return False
+        return method.chance != "alpha" or (method.metric in ("nominal", "interval", "ratio") and not np.ptp(sizes))
 
     def categories(self) -> Sequence[str | float]:
         return self.ratings.scale.values()  # type: ignore[no-any-return]
