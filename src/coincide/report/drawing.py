@@ -9,6 +9,7 @@ _INK, _MUTED, _LINE = "#1d2733", "#55616e", "#d5dbe1"
 _TEXT = {"labelFontSize": 12, "titleFontSize": 12, "labelColor": _INK, "titleColor": _MUTED, "titleFontWeight": 400}
 CONFIG = {
     "font": "Helvetica, Arial, sans-serif",
+    "padding": {"left": 26, "right": 12, "top": 5, "bottom": 5},  # room for labels, if the reader has only a wider font
     "view": {"stroke": None},
     "axis": {**_TEXT, "domainColor": _LINE, "tickColor": _LINE, "gridColor": "#eceff2", "titlePadding": 8},
     "legend": _TEXT,

@@ -53,7 +53,7 @@ def _method(working: ICCWorking, options: ICCOptions) -> str:
     elif working.one_way:
         name = "F-based, for raters drawn afresh for each target"
     elif of_fixed_levels(options):
-        name = "F-based, with the raters' levels fixed"
+        name = "F-based, with Coincide's degrees of freedom for fixed raters"
     elif working.form.kind == "A":
         name = "F-based (McGraw and Wong)"
     else:

@@ -20,8 +20,8 @@ COMPLETE_CASES = (
     "its units, observer mix and category mix may all differ from those of the main result."
 )
 _INTERVALS = {
-    "calibrated": "The calibrated interval is Coincide's own method (pseudo-unit Beta), checked by simulation and not "
-    "peer reviewed.",
+    "calibrated": "The adjustment for small samples is Coincide's own method (the calibrated, or pseudo-unit Beta, "
+    "interval). It was checked by simulation, and is not peer reviewed.",
     "classic": "The classic interval is Gwet's (2014) standard error with Student's t.",
     "bootstrap": "The interval is the percentile bootstrap over {drawn}, with {resamples:,} resamples and seed {seed}.",
 }
