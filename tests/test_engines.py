@@ -11,7 +11,8 @@ import polars as pl
 import pytest
 
 import coincide
-from coincide.data.engines import sources, table
+from coincide.engines import opening, table
+from coincide.sources import files
 
 from samples import as_long, noisy, numbers
 
@@ -38,7 +39,11 @@ JOBS = [
     ),
     (coincide.icc, pl.DataFrame(SCORES, ["R1", "R2", "R3"]), ABSOLUTE),
     (coincide.alpha, LONG, {"layout": "long", "level": "ordinal", "compare": "complete-cases"}),
-    (coincide.ac1, WORDS, {"layout": "long", "incomplete": True, "by": "task", "observers": "ann,Cy,Di"}),
+    (
+        coincide.ac1,
+        WORDS,
+        {"layout": "long", "incomplete": True, "by": "task", "observers": "ann,Cy,Di", "accept": "spelling"},
+    ),
     (coincide.cohen, LONG, {"layout": "long", "incomplete": True, "weights": "linear", "missing": 4}),
     (coincide.fleiss, WIDE, {"incomplete": True, "ci": "classic"}),
     (coincide.cohen, WIDE.drop("item").filter(pl.col("R1").is_not_nan()), {"incomplete": True}),
@@ -63,8 +68,9 @@ def spark():
 @pytest.fixture(params=["query", "parquet", "folder", "text", "duckdb", "spark"])
 def engine(request, tmp_path, monkeypatch):
     """Puts a frame into an engine. Local tables count as large, and are cut into parts."""
-    for name in ("IN_MEMORY_CELLS", "IN_MEMORY_TEXT", "MOST_COLLECTED"):
-        monkeypatch.setattr(sources, name, 0)
+    for name in ("IN_MEMORY_CELLS", "MOST_COLLECTED"):
+        monkeypatch.setattr(opening, name, 0)
+    monkeypatch.setattr(files, "IN_MEMORY_TEXT", 0)
     monkeypatch.setattr(table, "PART_CELLS", 1000)
 
     def put(frame):
@@ -108,13 +114,13 @@ def test_same_results(engine, function, frame, options):
 @pytest.mark.parametrize(
     ("function", "frame", "options", "message"),
     [
-        (coincide.alpha, pl.concat([WORDS, WORDS[7]]), {"layout": "long"}, r"(?s)more than once.*'u2'"),
+        (coincide.alpha, pl.concat([WORDS, WORDS[7]]), {"layout": "long", "exact": True}, r"(?s)more than once.*'u2'"),
         (coincide.alpha, pl.concat([WIDE, WIDE[7]]), {}, r"(?s)more than once.*'7'"),
-        (coincide.ac1, LONG, {"layout": "long"}, "--incomplete"),
+        (coincide.ac1, LONG, {"layout": "long"}, "incomplete=True"),
         (coincide.icc, LONG, {"layout": "long", **ABSOLUTE}, "with gaps"),
         (coincide.icc, WIDE, ABSOLUTE, "with gaps"),
         (coincide.alpha, WORDS, {"layout": "long", "categories": "yes,no"}, "'maybe'"),
-        (coincide.alpha, LONG, {"layout": "long", "cluster": "task"}, "--cluster cannot"),
+        (coincide.alpha, LONG, {"layout": "long", "cluster": "task"}, "cluster= cannot"),
     ],
 )
 def test_same_refusals(engine, function, frame, options, message):
@@ -147,6 +153,7 @@ def test_many_observers_and_categories_take_several_words():
 
 
 def test_a_short_row_in_a_large_text_is_refused(write, monkeypatch):
-    monkeypatch.setattr(sources, "IN_MEMORY_TEXT", 0)
+    monkeypatch.setattr(files, "IN_MEMORY_TEXT", 0)
+    monkeypatch.setattr(opening, "MOST_COLLECTED", 0)
     with pytest.raises(coincide.Refusal, match=f"Row {len(LONG) + 2:,} "):
         coincide.alpha(write(LONG.write_csv() + "1,2\n"), layout="long")

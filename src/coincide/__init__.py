@@ -6,14 +6,16 @@ from types import ModuleType
 from coincide.api.behavior import ioa, study
 from coincide.api.categories import ac1, alpha, brennan_prediger, cohen, fleiss, percent
 from coincide.api.planning import sample_size
+from coincide.api.reading import read
 from coincide.api.scores import ccc, icc
-from coincide.messages import Refusal
+from coincide.messages import Refusal, Remedy
 from coincide.results import Result, Results
 
 __version__ = "0.2.0"
 
 __all__ = [
     "Refusal",
+    "Remedy",
     "Result",
     "Results",
     "ac1",
@@ -25,6 +27,7 @@ __all__ = [
     "icc",
     "ioa",
     "percent",
+    "read",
     "sample_size",
     "study",
 ]

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast, overloa
 
 import numpy as np
 
-from coincide.data.dataset import Dataset
+from coincide.data.dataset import Dataset, LeftOut
+from coincide.messages import counted, quoted
 from coincide.options.base import Options
 
 if TYPE_CHECKING:
@@ -63,8 +64,29 @@ class Outcome:
         """Methods and results, for a paper."""
         return str(_report().paragraph(self))
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return str(_report().text(self))
+
+    def __repr__(self) -> str:
+        return f"<{self._in_brief()}>"
+
+    def _in_brief(self) -> str:
+        """One line."""
+        name = getattr(self, "coefficient", None) or getattr(self, "command", type(self).__name__)
+        group = f" for {quoted(self.group)}" if getattr(self, "group", None) else ""  # type: ignore[attr-defined]
+        if not hasattr(self, "estimate"):
+            return str(name)
+        if self.estimate is None:
+            return f"{name}{group}: undefined"
+        ci: Any = getattr(self, "ci", None)
+        limits = [f"{each:.4f}" for each in (ci.low, ci.high) if each is not None] if ci else []
+        interval = f", {ci.level:.0%} interval {' to '.join(limits)}" if len(limits) == 2 else ""
+        return f"{name}{group}: {self.estimate:.4f}{interval}, {counted(getattr(self, 'n_units', 0), 'unit')}"
+
+    def __float__(self) -> float:
+        if not isinstance(estimate := getattr(self, "estimate", None), int | float):
+            raise TypeError(f"{self!r} has no single estimate.")
+        return float(estimate)
 
     def _repr_html_(self) -> str:
         return str(_report().notebook(self))
@@ -180,6 +202,7 @@ class Result(Outcome, Generic[W]):
     command: str
     coefficient: str
     label: str | None = None
+    variable: str | None = None
     group: str | None = None
     estimate: float
     se: float | None = None
@@ -196,6 +219,7 @@ class Result(Outcome, Generic[W]):
     working: W = field(metadata=HIDDEN)
     data: Deferred[Dataset] = field(default=Deferred(), metadata=HIDDEN)
     options: Options = field(metadata=HIDDEN)
+    left_out: LeftOut | None = field(default=None, metadata=HIDDEN)
 
     undefined: ClassVar[None] = None
 
@@ -220,7 +244,17 @@ class Result(Outcome, Generic[W]):
     @cached_property
     def excluded(self) -> list[Exclusion]:
         """Every unit left out, with its reason."""
-        return self.working.excluded()
+        return self.first_excluded(None)
+
+    def first_excluded(self, most: int | None) -> list[Exclusion]:
+        """The first units left out: those that the Reading leaves out, then those that add nothing to the method."""
+        own = self.left_out
+        first = [] if own is None else list(map(Exclusion, own.units[:most], own.reasons[:most]))
+        return first + self.working.excluded(None if most is None else most - len(first))
+
+    def to_frame(self) -> "pl.DataFrame":
+        """A Polars frame of one row, with the columns that several results have."""
+        return Results("", [self.group], [self].__getitem__, self.options).to_frame()  # type: ignore[list-item]
 
     @cached_property
     def diagnostics(self) -> Any:
@@ -241,10 +275,16 @@ class Result(Outcome, Generic[W]):
         origin = self.data.origin
         parts = {
             "textbook_ci": self.textbook_ci,
-            "read": {"layout": origin.layout, "identifier": origin.identifier, "units": len(self.data.units)},
+            "read": {
+                "layout": origin.layout,
+                "identifier": origin.identifier,
+                "units": len(self.data.units),
+                "source": origin.name,
+                "reading": origin.reading,
+            },
             "observers": self.data.observers and self.data.observers[:most],
             "categories": categories,
-            "excluded": self.working.excluded(most),
+            "excluded": self.first_excluded(most),
             "controls": self.controls,
             "working": working,
             "diagnostics": self.diagnostics if getattr(self.options, "diagnostics", False) else None,
@@ -262,6 +302,7 @@ class UndefinedResult(Outcome):
     coefficient: str
     undefined: str
     label: str | None = None
+    variable: str | None = None
     group: str | None = None
     estimate: None = None
     se: None = None
@@ -273,6 +314,7 @@ class UndefinedResult(Outcome):
     notes: list[str] = field(default_factory=list)
     data: Deferred[Dataset] = field(default=Deferred(), metadata=HIDDEN, compare=False)
     options: Options = field(metadata=HIDDEN)
+    left_out: LeftOut | None = field(default=None, metadata=HIDDEN)
 
 
 R = TypeVar("R", bound=Outcome, covariant=True)
@@ -310,13 +352,20 @@ class Results(Outcome, Sequence[R | UndefinedResult]):
         """The same as the command's JSON: a list of results."""
         return [result.to_dict() for result in self]
 
+    def _in_brief(self) -> str:
+        return f"{counted(len(self), 'result')} by {self.column}"
+
+    def summary(self) -> Mapping[str, Any]:
+        """The columns of `to_frame` after the first. A figure that is undefined is None or NaN."""
+        return self._summary() if self._summary else _summarize(self)
+
     def to_frame(self) -> "pl.DataFrame":
         """A Polars frame with a row per group. An undefined group has a null estimate and its reason."""
         import polars as pl
 
-        columns = self._summary() if self._summary else _summarize(self)
+        columns = self.summary()
         figures = ["estimate", "se", "ci_low", "ci_high", "textbook_low", "textbook_high"]
-        schema = dict.fromkeys(figures, pl.Float64()) | {"undefined": pl.String()}
+        schema = dict.fromkeys(figures, pl.Float64()) | dict.fromkeys(["group", "undefined"], pl.String())
         return pl.DataFrame({"group": list(self.groups), **columns}, schema_overrides=schema).fill_nan(None)
 
 

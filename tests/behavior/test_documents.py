@@ -18,7 +18,7 @@ def charts(result):
 
 
 def words(result):
-    return " ".join(repr(result).split())
+    return " ".join(str(result).split())
 
 
 def test_an_occurrence_method_is_shown_with_the_other_two():

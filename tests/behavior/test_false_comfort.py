@@ -20,7 +20,7 @@ def totals(rows, **options):
 
 
 def words(study):
-    return " ".join(repr(study).split())
+    return " ".join(str(study).split())
 
 
 def falling():

@@ -69,15 +69,17 @@ def test_circular_alpha_wraps_at_its_period():
 def test_tables_large_enough_to_be_counted_as_profiles(n, k, q):
     matrix = noisy(n, n, k, q, missing=0.2)
     rows, categories = as_rows(matrix), list(range(1, q + 1))
-    assert coincide.alpha(matrix, level="ordinal").estimate == pytest.approx(float(exact.alpha(rows, "ordinal")))
-    found = coincide.ac1(matrix, incomplete=True, weights="linear", categories=categories).estimate
+    assert coincide.alpha(matrix, level="ordinal", layout="units").estimate == pytest.approx(
+        float(exact.alpha(rows, "ordinal"))
+    )
+    found = coincide.ac1(matrix, incomplete=True, layout="units", weights="linear", categories=categories).estimate
     assert found == pytest.approx(float(exact.agreement("ac1", rows, categories, "linear")))
 
 
 def test_scores_near_a_thousand_million_keep_their_digits():
     matrix = noisy(3, q=9) / 4
     for level in ("interval", "ordinal"):
-        near, far = (coincide.alpha(scores, level=level) for scores in (matrix, matrix + 1e9))
+        near, far = (coincide.alpha(scores, level=level, layout="units") for scores in (matrix, matrix + 1e9))
         assert (far.estimate, far.ci.low) == pytest.approx((near.estimate, near.ci.low), abs=1e-12)
 
 

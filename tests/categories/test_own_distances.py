@@ -31,7 +31,7 @@ def test_a_bare_matrix_follows_the_order_of_the_categories():
     assert numbers(coincide.cohen(WORDS, weights=np.array(LINEAR), categories="low,mid,high")) == expected
     names = ["low", "mid", "high"]
     assert numbers(coincide.cohen(WORDS, weights=pd.DataFrame(LINEAR, names, names))) == expected
-    with pytest.raises(coincide.Refusal, match="--categories"):
+    with pytest.raises(coincide.Refusal, match="categories="):
         coincide.cohen(WORDS, weights=LINEAR)
 
 

@@ -9,10 +9,11 @@ import polars as pl
 import pytest
 
 import coincide
-from coincide.data.coding import factorize
 from coincide.data.dataset import Upload
-from coincide.data.read import read_scores
 from coincide.options.ratings import ReadingOptions
+from coincide.reading.labels import Wanted
+from coincide.reading.read import read_variables
+from coincide.sources.series import factorize
 
 from samples import as_long, noisy
 
@@ -77,7 +78,7 @@ def test_workbook(write):
     assert coincide.percent(path, sheet="april").estimate == 1
     with pytest.raises(coincide.Refusal, match="'March', 'April'"):
         coincide.percent(path)
-    with pytest.raises(coincide.Refusal, match=r"row 4.*#DIV/0!"):
+    with pytest.raises(coincide.Refusal, match=r"row 4\): .#DIV/0!"):
         coincide.percent(write(workbook(S=[*rows[:3], [None, 1, "#DIV/0!", 1]]), "c.xlsx"))
 
 
@@ -125,7 +126,8 @@ def test_a_large_text_may_end_in_any_way(write, encoding, between, ending):
     ],
 )
 def test_numbers(write, text, expected):
-    np.testing.assert_array_equal(read_scores(write(text), ReadingOptions()).matrix, expected)
+    [variable] = read_variables(write(text), ReadingOptions(), wanted := Wanted(scores=True))
+    np.testing.assert_array_equal(variable.scores(wanted).matrix, expected)
 
 
 @pytest.mark.parametrize(
@@ -202,7 +204,7 @@ def test_very_many_names_are_coded_exactly_even_when_hashes_collide(monkeypatch)
 def test_a_formula_saved_without_its_value_is_not_a_gap(write):
     rows = [["Item", "A", "B"], [1, 1, 1], [2, 2, 2], [3, "=1+1", 2]]
     path = write(workbook(Sums=rows, Plain=rows[:3]), "a.xlsx")
-    with pytest.raises(coincide.Refusal, match="B4 holds a formula"):
+    with pytest.raises(coincide.Refusal, match=r"(?s)formula.*'A' \(row 4\)"):
         coincide.alpha(path, sheet="Sums")
     assert coincide.alpha(path, sheet="Plain").estimate == 1
 
@@ -228,9 +230,7 @@ def test_any_pandas_index_names_the_units(index):
 def test_a_named_index_saved_in_parquet_is_no_observer():
     matrix = noisy(1, 6)
     file = Upload("a", pd.DataFrame(matrix, pd.Index([3, 5, 6, 7, 8, 9], name="clip"), list("xyz")).to_parquet())
-    with pytest.raises(coincide.Refusal, match="--id 'clip'"):
-        coincide.ac1(file)
-    assert coincide.ac1(file, id="clip").estimate == coincide.ac1(matrix).estimate
+    assert coincide.ac1(file).estimate == coincide.ac1(matrix).estimate
 
 
 def test_sparse_columns():

@@ -8,38 +8,51 @@ import pytest
 
 import coincide
 from coincide import Refusal
-from coincide.data import workbooks
+from coincide.sources import workbooks
 
 SAME_TOTALS = "Unit,A,B\n1,4,0\n2,3,1\n3,0,4\n4,2,2\n5,4,0\n"
 DOUBTS = [
-    ("a,a\nb,b\na,b\n", "not a header", {"no_header": True}),
-    ("1,a,a\n2,b,b\n3,a,b\n", "not a header", {"no_header": True, "id": "Column 1"}),
-    ("A,B\nA,A\nB,B\nA,B\n", "not a header", {"observers": "A,B"}),
-    ("Clip,Ann,Bo\n1,2,2\n2,1,1\n3,2,1\n", "--id 'Clip'", {"id": "Clip"}),
-    ("Cy,Ann,Bo\n1,1,2\n2,2,1\n3,3,3\n", "--no-id", {"no_id": True}),
-    ("Rater,a,b,c\nAnn,1,2,2\nBo,1,2,1\n", "--layout observers", {"layout": "observers"}),
-    (",x,y,z\nAnn,1,2,2\nBo,1,2,1\n", "--layout observers", {"layout": "observers"}),
-    ("id,Phase,A,B\n1,1,1,1\n2,2,2,1\n", "'Phase'.*context", {"observers": "A,B"}),
-    ("id,When,A,B\n1,3/1/26,1,1\n2,3/2/26,2,1\n", "'When'.*dates", {"observers": "A,B"}),
-    ("id,A,B,Misc\n1,x,x,late\n2,y,x,\n", "'Misc'.*no other column", {"observers": "A,B"}),
-    ("Ann,Bo,Count\n1,1,9\n1,2,3\n2,2,5\n", "'Count'", {"observers": "Ann,Bo"}),
-    ("Rater 1,Rater 2,n\n1,1,9\n1,2,3\n2,2,5\n", "'n'.*count", {"observers": "Rater 1,Rater 2"}),
-    ("id,A,B,\n1,1,1,2\n2,2,1,3\n", "no name", {"observers": "A,B"}),
-    ("unit,observer,value\n1,a,x\n1,b,x\n2,a,y\n2,b,x\n", "--layout long", {"layout": "long"}),
-    (SAME_TOTALS, "--layout counts", {"layout": "counts"}),
-    (SAME_TOTALS, "--layout units", {"layout": "units"}),
-    (",yes,no\nyes,5,1\nno,2,7\n", "--layout table", {"layout": "table"}),
-    (",1,2\n1,5,1\n2,2,7\n", "--layout table", {"layout": "table"}),
-    ("id,A,B\n1,a,NA\n2,b,b\n3,a,a\n", "--missing 'NA'", {"missing": "NA"}),
-    ("id,A,B\n1,a,-\n2,b,b\n3,a,a\n", "--categories", {"categories": "a,b,-"}),
+    ("a,a\nb,b\na,b\n", "header", {"no_header": True}),
+    ("1,a,a\n2,b,b\n3,a,b\n", "header", {"no_header": True}),
+    ("A,B\nA,A\nB,B\nA,B\n", "header", {"header_rows": [1]}),
+    ("Clip,Ann,Bo\n1,2,2\n2,1,1\n3,2,1\n", "identifier", {"id": "Clip"}),
+    ("Cy,Ann,Bo\n1,1,2\n2,2,1\n3,3,3\n", "identifier", {"no_id": True}),
+    ("Rater,a,b,c\nAnn,1,2,2\nBo,1,2,1\n", "layout", {"layout": "observers"}),
+    (",x,y,z\nAnn,1,2,2\nBo,1,2,1\n", "layout", {"layout": "observers"}),
+    ("id,Phase,A,B\n1,1,1,1\n2,2,2,1\n", "columns", {"ignore": ["Phase"]}),
+    ("Ann,Bo,Count\n1,1,9\n1,2,3\n2,2,5\n", "columns", {"ignore": ["Count"]}),
+    ("Rater 1,Rater 2,n\n1,1,9\n1,2,3\n2,2,5\n", "columns", {"ignore": ["n"]}),
+    ("id,A,B,\n1,1,1,2\n2,2,1,3\n", "columns", {"ignore": ["Column 4"]}),
+    ("id,A,a\n1,1,1\n2,2,2\n", "twins", {"accept": ["twins"]}),
+    (SAME_TOTALS, "layout", {"layout": "counts"}),
+    (SAME_TOTALS, "layout", {"layout": "units"}),
+    (",yes,no\nyes,5,1\nno,2,7\n", "layout", {"layout": "table"}),
+    (",1,2\n1,5,1\n2,2,7\n", "layout", {"layout": "table"}),
+    ("id,A,B\n1,a,NA\n2,b,b\n3,a,a\n", "no value", {"missing": ["NA"]}),
+    ("id,A,B\n1,a,-\n2,b,b\n3,a,a\n", "no value", {"categories": ["a", "b", "-"]}),
+    ("id,A,B\n1,1,1\n2,2,2\n3,1,2\n3,2,2\n4,1,1\n", "duplicate", {"skip_rows": [5]}),
+    ("id,A,B\n1,1,1\n2,2,2\n3,1,1\n4,2,1\n,3,3\n", "nameless", {"skip_rows": [6]}),
 ]
 
 
-@pytest.mark.parametrize(("text", "message", "remedy"), DOUBTS)
-def test_a_doubt_and_its_remedy(write, text, message, remedy):
-    with pytest.raises(Refusal, match=message):
+@pytest.mark.parametrize(("text", "kind", "remedy"), DOUBTS)
+def test_a_doubt_and_its_remedy(write, text, kind, remedy):
+    with pytest.raises(Refusal) as refusal:
         coincide.alpha(write(text))
+    assert (refusal.value.kind, remedy in map(dict, refusal.value.remedies)) == (kind, True)
     assert -1 <= coincide.alpha(write(text), **remedy).estimate <= 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,When,A,B\n1,3/1/26,x,x\n2,3/2/26,y,x\n",
+        "id,A,B,Misc\n1,x,x,late\n2,y,x,\n",
+        "unit,observer,value\n1,A,x\n1,B,x\n2,A,y\n2,B,x\n",
+    ],
+)
+def test_where_one_reading_fits_it_is_used(write, text):
+    assert list(coincide.alpha(write(text)).data.observers) == ["A", "B"]
 
 
 @pytest.mark.parametrize(
@@ -50,12 +63,9 @@ def test_a_doubt_and_its_remedy(write, text, message, remedy):
         ("id,A,B\n1,1,1\n2,2\n", {}, "row 3 .* has 2"),
         ("id,A,B\n1,1,1\n2,2,2,2\n", {}, "row 3 .* has 4"),
         ('id,A,B\n1,"1,1\n2,2,2\n', {}, "quotation mark"),
-        ("id,A,a\n1,1,1\n2,2,2\n", {}, "named more than once"),
-        ("id,A,B\n1,1,1\n1,2,2\n", {}, "same unit"),
-        ("id,A,B\n1,1,1\n2,2,2\n,3,3\n", {}, "row 4.*empty"),
         ("id,A,B,Total\n1,1,1,2\n2,2,2,5\n", {}, r"(?s)does not add up.*row 3"),
-        ("id,A,B\n1,1,1\n2,2,2\nMean,1.5,1.7\n", {}, r"(?s)does not add up.*'1.7'"),
-        ("id,A,B\n1,a,b\n2,c,d\n", {"categories": "a,b"}, r"(?s)'c'.*'d'"),
+        ("id,A,B\n1,1,1\n2,2,2\nMean,1.5,1.7\n", {}, "row 4.*does not add up"),
+        ("id,A,B\n1,a,b\n2,c,d\n3,a,a\n", {"categories": "a,b"}, r"(?s)'c'.*'d'"),
         ("id,A,B\n1,1,#N/A\n2,2,2\n", {}, "spreadsheet error"),
         ("id,A,B\n1,1,inf\n2,2,2\n", {}, "infinite"),
         ('id,A,B\n1,"1,234",7\n2,2,2\n', {"level": "interval"}, "thousands"),
@@ -63,11 +73,11 @@ def test_a_doubt_and_its_remedy(write, text, message, remedy):
         ("id,A,B\n1,55%,0.6\n2,70%,80%\n", {"level": "interval"}, "percent sign"),
         ("id,A,B\n1,1,1\n", {"observers": "A,C"}, "No column is called 'C'"),
         ("id,A,B\n1,1,1\n", {"sheet": "One"}, "not a workbook"),
-        ("unit,observer,value\n1,a,1\n1,A,1\n", {"layout": "long"}, "more than once"),
-        ("unit,observer,value\n1,a,1\n,b,1\n", {"layout": "long"}, "row 3.*empty"),
-        ("a,b,c\n1,a,1\n", {"layout": "long"}, "--unit"),
+        ("unit,observer,value\n1,a,1\n1,a,1\n", {"layout": "long"}, "more than once"),
+        ("unit,observer,value\n1,a,1\n1,b,1\n,b,1\n", {"layout": "long"}, "row 4.*empty"),
+        ("a,b,c\n1,a,1\n", {"layout": "long"}, "unit="),
         ("id,a,b\n1,2,0\n2,1.5,.5\n", {"layout": "counts"}, "whole number"),
-        ("id,a,b,Notes\n1,2,0,\n2,1,1,\n", {"layout": "counts"}, "'Notes'"),
+        ("id,a,b,Phase\n1,2,0,1\n2,1,1,1\n", {"layout": "counts"}, "'Phase'"),
         (",a,b\nx,1,2\ny,3,4\n", {"layout": "table"}, "no diagonal"),
         (",a,b\na,1,2\nA,3,4\n", {"layout": "table"}, "label of its own"),
         ("Rater,u1,u2,Phase\nAnn,1,2,1\nBo,1,2,2\n", {"layout": "observers"}, "'Phase'"),
@@ -85,10 +95,9 @@ def test_bad_input(write, text, options, message):
     ("data", "message"),
     [
         ([1, 2, 3], "1 dimension"),
-        ([[1, 2], [3]], "differ in length"),
+        ({"A": [1, 2], "B": [3]}, "differ in length"),
         ([], "empty"),
         (np.full((3, 2), np.nan), "no ratings"),
-        ({"A": {0: 1, 1: 1}, "B": {0: 2, 1: 1}}, "list of values"),
         (7, "cannot be read from 'int'"),
         ("no such file.csv", "Cannot open"),
     ],
@@ -101,7 +110,7 @@ def test_what_is_not_a_table(data, message):
 def test_a_refusal_carries_the_places_of_its_cells(write):
     with pytest.raises(Refusal) as refusal:
         coincide.alpha(
-            write("Title\nRater,u1,u2\nAnn,1,x\nBo,y,2\n"), layout="observers", observers="Ann,Bo", level="interval"
+            write("Title\nRater,u1,u2,u3\nAnn,1,x,3\nBo,y,2,3\nCy,1,2,3\n"), layout="observers", level="interval"
         )
     assert {(place.row, place.column) for place in refusal.value.places} == {(3, 3), (4, 2)}
 

@@ -62,6 +62,10 @@ def test_a_derived_column_is_skipped(name, more):
         (table(",Observer 1,Observer 2\nSession,Ann,Bo"), SCORES, {}),
         (table("Client: JD,Behavior: SIB,Session: 4\nInterval,Ann,Bo"), SCORES, {}),
         (table("Session,Total A,Total B"), SCORES, {}),
+        (table("Session,Ann,Bo\nInitials,AB,CD"), SCORES, {}),
+        (table("Session,Ann,Bo\n,(count),(count)"), SCORES, {}),
+        (table("Seconds,Ann,Bo", name="{}.5"), SCORES, {}),
+        (table(foot="Probe,2,2"), [*SCORES, [2, 2]], {}),
         (table("Session,Ann,Bo,Max", more=lambda a, _: a), [[a, b, a] for a, b in SCORES], {}),
         ("Client,JD\nDate,3/1/26\n\nInterval,1,2,3,4,5,6\n" + BY_OBSERVER, SCORES, {"layout": "observers"}),
         (",10,20,30,40,50,60\n" + BY_OBSERVER, SCORES, {"layout": "observers"}),
@@ -77,79 +81,48 @@ def test_a_worksheet_gives_the_result_of_its_ratings(text, rows, options):
     assert same(text, rows, **options)
 
 
-BOTH = {"observers": "Ann,Bo"}
 MEANS = "".join(f"{i},Mean,{sum(row) / 2}\n" for i, row in enumerate(SCORES, 1))
 
 
 @pytest.mark.parametrize(
-    ("text", "rows", "options", "message", "remedy"),
+    ("text", "rows", "options"),
     [
-        (table("id,Ann,Bo,Summe", more=lambda a, b: a + b), SCORES, {}, "sum, difference or mean", BOTH),
-        (table("id,Ann,Bo,Promedio", more=lambda a, b: (a + b) / 2), SCORES, {}, "or mean", BOTH),
-        (table("id,Ann,Bo,A-B", more=lambda a, b: a - b), SCORES, {}, "difference", BOTH),
-        (table("id,Ann,Bo,Max", more=max), SCORES, {}, "named like a summary", BOTH),
-        (table("id,Ann,Bo,Pa", more=lambda a, b: int(a == b)), SCORES, {}, "named like a summary", BOTH),
-        (table("id,Ann,Bo,Total time", more=lambda a, _: a + 9), SCORES, {}, "named like a summary", BOTH),
-        (table("id,Ann,Bo,,Result", more=lambda a, _: ",0.8" if a == 3 else ","), SCORES, {}, "stands apart", BOTH),
-        (table(foot="Probe,2,2"), [*SCORES, [2, 2]], {}, "--id 'Session'", {"id": "Session"}),
-        (table("Seconds,Ann,Bo", name="{}.5"), SCORES, {}, "--id 'Seconds'", {"id": "Seconds"}),
-        ("Item B,1,2\nItem C,3,3\nItem D,2,2", SCORES[:3], {}, "--no-header", {"no_header": True}),
-        ("Interval,1,2,3,4,5,6\n" + BY_OBSERVER, SCORES, {}, "--layout observers", {"layout": "observers"}),
-        (",5,9,2,7,8,3\n" + BY_OBSERVER, SCORES, {"layout": "observers"}, "--observers", BOTH),
-        (listed(MEANS), SCORES, {"layout": "long"}, "'Mean' looks like a summary", BOTH),
-        ("u1,1,2\nu2,3,0\nu3,0,3", [[1, 2], [3, 0], [0, 3]], {"layout": "counts"}, "--no-header", {"no_header": True}),
-        ("5,1\n2,7", [[5, 1], [2, 7]], {"layout": "table"}, "--no-header", {"no_header": True}),
+        (table("id,Ann,Bo,Summe", more=lambda a, b: a + b), SCORES, {}),
+        (table("id,Ann,Bo,Promedio", more=lambda a, b: (a + b) / 2), SCORES, {}),
+        (table("id,Ann,Bo,A-B", more=lambda a, b: a - b), SCORES, {}),
+        (table("id,Ann,Bo,Max", more=max), SCORES, {}),
+        (table("id,Ann,Bo,Pa", more=lambda a, b: int(a == b)), SCORES, {}),
+        (table("id,Ann,Bo,Total time", more=lambda a, _: a + 9), SCORES, {}),
+        (table("id,Ann,Bo,,Result", more=lambda a, _: ",0.8" if a == 3 else ","), SCORES, {}),
+        ("Item B,1,2\nItem C,3,3\nItem D,2,2", SCORES[:3], {}),
+        ("Interval,1,2,3,4,5,6\n" + BY_OBSERVER, SCORES, {}),
+        (listed(MEANS), SCORES, {"layout": "long"}),
+        (listed("Total,Ann,16\nTotal,Bo,15"), SCORES, {"layout": "long"}),
+        (listed("Insgesamt,Ann,16\nInsgesamt,Bo,15"), SCORES, {"layout": "long"}),
+        ("u1,1,2\nu2,3,0\nu3,0,3", [[1, 2], [3, 0], [0, 3]], {"layout": "counts"}),
+        ("5,1\n2,7", [[5, 1], [2, 7]], {"layout": "table"}),
+        (table(foot="Kappa,0.5,"), SCORES, {"id": "Session"}),
+        (table(foot="Week 1 total,9,9"), SCORES, {}),
+        (table(foot="Summe,16,15\nMittel,2.67,2.5"), SCORES, {}),
+        (table(rows=ANSWERS, foot="Richtig,3/6,3/6"), ANSWERS, {}),
+        (table("Session,Phase,Ann,Bo", name="{},x", foot=",,16,15"), SCORES, {"observers": "Ann,Bo"}),
+        ([["Ann", "Bo"], *SCORES], SCORES, {}),
+        ([["Ann", "Bo"], *ANSWERS * 2], ANSWERS * 2, {}),
+        ([["R1", "R2"], *ANSWERS], ANSWERS, {}),
+        ([[f"s{i}", *row] for i, row in enumerate(ANSWERS)], ANSWERS, {}),
+        ([[i, *row] for i, row in enumerate(ANSWERS)], ANSWERS, {}),
     ],
 )
-def test_a_doubtful_line_and_its_remedy(text, rows, options, message, remedy):
-    with pytest.raises(Refusal, match=message):
+def test_a_doubtful_line_is_asked_about_and_the_first_remedy_leaves_it_out(text, rows, options):
+    with pytest.raises(Refusal) as refusal:
         alpha(text, **options)
-    assert same(text, rows, **options, **remedy)
+    remedy = {name: value for name, value in refusal.value.remedies[0].items() if name != "ci"}
+    assert same(text, rows, **remedy)
 
 
-@pytest.mark.parametrize(
-    ("text", "options", "message"),
-    [
-        (table(foot="Kappa,0.5,"), {"id": "Session"}, "'Kappa'"),
-        (table(foot="Week 1 total,9,9"), {}, "'Week 1 total'"),
-        (table("Session,Ann,Bo\nInitials,AB,CD"), {}, "'Initials'"),
-        (table("Session,Ann,Bo\n,(count),(count)"), {}, "part of the header"),
-        (table("Session,Phase,Ann,Bo", name="{},x", foot=",,16,15"), BOTH, "sums of all"),
-        ([["Ann", "Bo"], *SCORES], {}, "part of the header"),
-        (listed("Total,Ann,16\nTotal,Bo,15"), {"layout": "long"}, "'Total' looks like a summary"),
-        (",a,b,c\na,5,1,0\nb,2,7,1\nc,1,1,1\nd,0,1,0", {}, "--layout table"),
-    ],
-)
-def test_a_line_that_must_go(text, options, message):
-    with pytest.raises(Refusal, match=message):
-        alpha(text, **options)
-
-
-ANSWERS = [["yes", "no"], ["yes", "yes"], ["no", "no"], ["yes", "yes"], ["no", "no"]]
-
-
-@pytest.mark.parametrize(
-    ("rows", "where"),
-    [
-        ([["Ann", "Bo"], *ANSWERS * 2], "row"),
-        ([["Rater 1", "Rater 2"], *ANSWERS], "row"),
-        ([["R1", "R2"], *ANSWERS], "row"),
-        ([["unit", "Ann", "Bo"], *([i, *row] for i, row in enumerate(ANSWERS))], "row"),
-        ([[f"s{i}", *row] for i, row in enumerate(ANSWERS)], "column"),
-        ([[i, *row] for i, row in enumerate(ANSWERS)], "column"),
-    ],
-)
-def test_names_in_a_list_of_words_are_not_taken_for_ratings(rows, where):
-    with pytest.raises(coincide.Refusal, match=f"first {where} .* may be names"):
-        coincide.percent(rows)
-    labels = {str(cell) for row in rows for cell in row}
-    assert coincide.percent(rows, categories=sorted(labels)).n_ratings == len(rows) * len(rows[0])
-
-
-def test_no_header_and_no_id_settle_their_doubts():
-    assert coincide.percent([["R1", "R2"], *ANSWERS], no_header=True).n_units == 6
-    assert coincide.percent([[f"s{i}", *row] for i, row in enumerate(ANSWERS)], no_id=True).n_observers == 3
+def test_no_header_settles_the_doubt_about_a_first_row():
+    assert coincide.percent([["R1", "R2"], *ANSWERS], no_header=True).n_units == 7
 
 
 def test_rare_labels_in_the_first_row_are_ratings():
-    assert coincide.percent([["maybe", "unsure"], *ANSWERS * 2, ["yes", "never"]]).estimate == pytest.approx(8 / 12)
+    assert coincide.percent([["maybe", "unsure"], *ANSWERS * 2, ["yes", "never"]]).estimate == pytest.approx(8 / 14)

@@ -130,7 +130,7 @@ def test_a_records_result_saves_the_records_report(tmp_path):
     for result, content in ((pickle.loads(pickle.dumps(first)), expected), (corrected, record.render(found, "md"))):
         result.save(tmp_path / "report.md")
         assert (tmp_path / "report.md").read_bytes() == content
-        assert "Planned in advance" in repr(result)
+        assert "Planned in advance" in str(result)
         assert "plan was frozen" in result.paragraph()
 
 

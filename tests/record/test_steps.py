@@ -43,7 +43,8 @@ def test_a_record_gives_what_the_command_gives_and_gives_it_again(command, shape
     text, options = SHAPES[shape]
     options = options | (ICC if command == "icc" else {})
     plan = filled(command, "123", r=2, **options)
-    direct = COMMANDS[command].run(table(text), options | ({"categories": "1,2,3"} if plan["definitions"] else {}))
+    planned = {"categories": "1,2,3" if plan["definitions"] else None, "missing": plan["design"].get("missing_symbol")}
+    direct = COMMANDS[command].run(table(text), options | {k: v for k, v in planned.items() if v})
     found, outcome = started(plan, table(text))
     assert outcome.to_dict() == direct.to_dict()
     assert difference(figures_of(direct), figures_of(Record.from_bytes(found.to_bytes()).outcome())) is None

@@ -175,7 +175,7 @@ def test_groups_come_as_one_table_with_the_undefined_kept(table):
     assert found["clinic"] == "undefined"
     assert titles(document).index("Missing ratings") < titles(document).index("Results")
     assert "school: working" in titles(report.describe(results, report=True))
-    assert "is undefined" in repr(next(each for each in results if each.undefined))
+    assert "is undefined" in str(next(each for each in results if each.undefined))
     assert "clinic (N = 5 units), undefined" in results.paragraph()
 
 

@@ -4,6 +4,7 @@ from coincide.api.behavior import ioa, study
 from coincide.api.categories import ac1, alpha, brennan_prediger, cohen, fleiss, percent
 from coincide.api.commands import COMMANDS, Command
 from coincide.api.planning import sample_size
+from coincide.api.reading import read
 from coincide.api.scores import ccc, icc
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "icc",
     "ioa",
     "percent",
+    "read",
     "sample_size",
     "study",
 ]

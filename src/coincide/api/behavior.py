@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from coincide.behavior.study import Study
 
 
-@command(IOAOptions, takes="files")
+@command(IOAOptions)
 def ioa(source: Source, options: IOAOptions) -> "IOAResult | IOAResults":
     """Percent agreement between two observers of one session, by the classic methods.
 
@@ -35,7 +35,7 @@ def ioa(source: Source, options: IOAOptions) -> "IOAResult | IOAResults":
     return compute_ioa(source, options, coefficient)
 
 
-@command(StudyOptions, takes="files")
+@command(StudyOptions)
 def study(source: Source, options: StudyOptions) -> "Study":
     """Mean and range of agreement over many sessions, by client, behavior, phase and observer.
 

@@ -8,20 +8,16 @@ from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
 from coincide.data.dataset import Source
 from coincide.messages import RIVAL_READINGS, Refusal, Remedy
 from coincide.options.base import Options, declared
+from coincide.options.reading import SourceOptions
+from coincide.reading.read import save_reading
+from coincide.reading.reading import PLAIN
 from coincide.results import Outcome, Results
+from coincide.sources.frames import PerObserver
+from coincide.sources.opened import Opened
 
 MOST_REMEDIES, MOST_TRIED = 5, 8
-ADDED_TO = {
-    "missing",
-    "recode",
-    "exclude",
-    "ignore",
-    "skip_rows",
-    "column",
-    "constant",
-    "cells",
-    "where",
-}  # by a remedy
+# The options that a remedy adds to, where it replaces any other.
+ADDED_TO = {"missing", "recode", "exclude", "ignore", "skip_rows", "column", "constant", "cells", "where", "accept"}
 
 P = ParamSpec("P")
 O = TypeVar("O", bound=Options)  # noqa: E741
@@ -30,7 +26,7 @@ R = TypeVar("R", bound=Outcome, covariant=True)
 
 @dataclass(frozen=True)
 class Command:
-    """`takes` says what `compute` gets first: one source, a list of sources, or None."""
+    """`takes` says what `compute` gets first: 'files' for a source or a list of them, or 'nothing'."""
 
     name: str
     help: str
@@ -40,13 +36,21 @@ class Command:
 
     def run(self, source: Source, given: dict[str, Any]) -> Outcome:
         """Check the options, compute, and write the report if one was asked for."""
+        source = self.opened(source)
         outcome = self.answer(source, given)
+        if path := getattr(outcome.options, "save_reading", None):
+            save_reading(Opened.of(source).reading or PLAIN, path)
         if outcome.options.report:
             outcome.save(outcome.options.report)
         return outcome
 
+    def opened(self, source: Source) -> Source:
+        """The source, to be read once however many remedies are tried on it."""
+        return Opened.of(source) if issubclass(self.options, SourceOptions) else source
+
     def answer(self, source: Source, given: Mapping[str, Any]) -> Outcome:
         """The result, or a refusal whose remedies have been tried and hold every option."""
+        source = self.opened(source)
         try:
             return self.compute(source, self.options.of(given))
         except Refusal as refusal:
@@ -95,7 +99,11 @@ class Trial:
 
 
 def _added(before: Any, more: Any) -> Any:
-    return before | more if isinstance(before, dict) else [*before, *more]
+    if not isinstance(before, dict):
+        return [*before, *more]
+    return before | {
+        name: before.get(name, []) + each if isinstance(each, list) else each for name, each in more.items()
+    }
 
 
 def _all_agree(trials: list[Trial]) -> bool:
@@ -122,22 +130,23 @@ class Function(Protocol[P, R]):
 
 
 def command(
-    options: Callable[P, O], takes: str = "file"
+    options: Callable[P, O], takes: str = "files"
 ) -> Callable[[Callable[[Source, O], R | Results[R]]], Function[P, R]]:
-    """Register a computation, and give it the fields of `options` as keywords. `takes`: file, files or nothing."""
+    """Register a computation, and give it the fields of `options` as keywords. It `takes` files or nothing."""
 
     def register(compute: Callable[[Source, O], R | Results[R]]) -> Function[P, R]:
         name, doc = compute.__name__.replace("_", "-"), inspect.getdoc(compute) or ""
         entry = COMMANDS[name] = Command(name, doc, cast(type[Options], options), compute, takes)
 
-        def function(data: Source = None, /, **given: Any) -> Outcome:
-            return entry.run(data, given)
+        def function(data: Source = None, /, *more: Source, **given: Any) -> Outcome:
+            return entry.run(PerObserver((data, *more)) if more else data, given)
 
         known = declared(entry.options).values()
-        first = [] if takes == "nothing" else [inspect.Parameter("data", inspect.Parameter.POSITIONAL_ONLY)]
+        first = [] if takes == "nothing" else [inspect.Parameter("data", inspect.Parameter.VAR_POSITIONAL)]
         keywords = [
             inspect.Parameter(each.name, inspect.Parameter.KEYWORD_ONLY, default=each.default) for each in known
         ]
+        function.__module__ = compute.__module__
         function.__name__ = function.__qualname__ = compute.__name__
         function.__doc__ = "\n".join([doc, "", "Options:", *(f"    {each.name}: {each.help}" for each in known)])
         function.__dict__["__signature__"] = inspect.Signature(first + keywords)

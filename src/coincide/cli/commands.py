@@ -68,8 +68,8 @@ def computing_command(entry: Command) -> click.Command:
     """The subcommand for one computation."""
     known = declared(entry.options)
 
-    def run(as_json: bool, file: str = "", files: tuple[str, ...] = (), **given: Any) -> None:
-        sources = [source_of(name) for name in files or [file]]
+    def run(as_json: bool, files: tuple[str, ...] = (), **given: Any) -> None:
+        sources = [source_of(name) for name in files]
         source = None if entry.takes == "nothing" else sources if len(sources) > 1 else sources[0]
         values = {
             name: Repeated(value) if isinstance(value, tuple) else value
@@ -79,16 +79,16 @@ def computing_command(entry: Command) -> click.Command:
         try:
             show(entry.run(source, values), as_json=as_json)
         except Refusal as refusal:
-            commands = [_command_line(entry, [*files] or [file] * bool(file), remedy) for remedy in refusal.remedies]
+            commands = [_command_line(entry, [*files], remedy) for remedy in refusal.remedies]
             show_refusal(refusal, commands, as_json=as_json)
             sys.exit(2)
 
-    arguments = {"file": [click.Argument(["file"])], "files": [click.Argument(["files"], nargs=-1, required=True)]}
+    arguments = [] if entry.takes == "nothing" else [click.Argument(["files"], nargs=-1, required=True)]
     text, _, examples = entry.help.partition("Examples:\n")
     command = _Topical(
         entry.name,
         callback=run,
-        params=[*arguments.get(entry.takes, []), *map(_option, known.values()), JSON],
+        params=[*arguments, *map(_option, known.values()), JSON],
         help=f"{text}\b\nExamples:\n{textwrap.indent(textwrap.dedent(examples), '  ')}",
     )
     command.topics = {name: option.topic for name, option in known.items()}

@@ -1,7 +1,7 @@
 """What ratings and scores have in common: who rated what, and where it was read."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 from coincide.arrays import Ints
 from coincide.data.names import Grouping, Names
@@ -12,13 +12,39 @@ from coincide.sources.files import Upload as Upload
 
 @dataclass(frozen=True, eq=False)
 class Origin:
-    """Where the data stood. `rows` and `columns` are those that held ratings, counted from 1 as in the source."""
+    """Where the data stood, and how they were read.
+
+    `name` is the file with its sheet, or several. `rows` and `columns` are those that held a matrix of ratings,
+    counted from 1 as in the source. `reading` has the options of the whole Reading.
+    """
 
     name: str = ""
     layout: str = "units"
     identifier: str | None = None
     rows: Ints | None = None
     columns: Ints | None = None
+    reading: dict[str, Any] | None = None
+
+    def of_part(self) -> "Origin":
+        """The origin of some of the units."""
+        return Origin(self.name, self.layout, self.identifier, reading=self.reading)
+
+
+@dataclass(frozen=True, eq=False)
+class LeftOut:
+    """Units that the Reading leaves out, each with its reason and, if there are groups, its group."""
+
+    units: Names
+    reasons: Names
+    groups: Names | None = None
+
+    def take(self, chosen: Ints) -> "LeftOut":
+        """Only these units."""
+        return LeftOut(self.units.take(chosen), self.reasons.take(chosen))
+
+    def __add__(self, other: "LeftOut") -> "LeftOut":
+        groups = None if self.groups is None or other.groups is None else Names([*self.groups, *other.groups])
+        return LeftOut(Names([*self.units, *other.units]), Names([*self.reasons, *other.reasons]), groups)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -31,6 +57,7 @@ class Dataset:
     clusters: Grouping | None = None
     origin: Origin = Origin()
     notes: tuple[str, ...] = ()
+    left_out: LeftOut | None = None
 
     @property
     def listed(self) -> bool:
@@ -41,9 +68,10 @@ class Dataset:
         """A unit, or one observer's rating of it, in the user's own names. `what` says what is wrong there."""
         origin, row, column = self.origin, None, None
         down, across = (observer, unit) if origin.layout == "observers" else (unit, observer)
-        if origin.rows is not None and origin.columns is not None and origin.layout in ("units", "observers", "counts"):
-            row = None if down is None else int(origin.rows[down])
-            column = None if across is None else int(origin.columns[across])
+        if origin.rows is not None and down is not None:
+            row = int(origin.rows[down])
+        if origin.columns is not None and across is not None:
+            column = int(origin.columns[across])
         text = f"unit {quoted(self.units[unit])}"
         if observer is not None and self.observers is not None:
             text += f", observer {quoted(self.observers[observer])}"
@@ -55,11 +83,21 @@ class Dataset:
         def coded(grouping: Grouping | None, prefix: str) -> Grouping | None:
             return grouping and replace(grouping, names=Names.numbered(len(grouping.names), prefix))
 
+        left_out, n = self.left_out, len(self.units)
+        if left_out is not None:
+            codes = {name: f"G{i}" for i, name in enumerate(self.groups.names if self.groups else (), 1)}
+            left_out = LeftOut(
+                Names(range(n + 1, n + 1 + len(left_out.units)), "U"),
+                Names(["withheld"] * len(left_out.units)),
+                left_out.groups and Names([codes.get(name, "") for name in left_out.groups]),
+            )
         return replace(
             self,
-            units=Names.numbered(len(self.units), "U"),
+            units=Names.numbered(n, "U"),
             observers=self.observers and Names.numbered(len(self.observers), "O"),
             groups=coded(self.groups, "G"),
             clusters=coded(self.clusters, "C"),
-            origin=replace(self.origin, name=""),
+            origin=replace(self.origin, name="", reading=None),
+            notes=tuple(note for note in self.notes if getattr(note, "kind", "") in ("rows", "labels", "engine")),
+            left_out=left_out,
         )

@@ -65,7 +65,7 @@ def distinct_rows(grid: Ints, n_codes: int) -> tuple[Ints, Repeats | None]:
     (n, k), base = grid.shape, n_codes + 1
     if k > 24 or n < 2000 or base**k > min(2 * n, 2**24):
         return grid, None
-    powers = base ** np.arange(k)
+    powers = base ** np.arange(k, dtype=np.int64)
     weights, key = powers.astype(np.float32), np.empty(n, np.int32)
     for block in row_blocks(n, k):
         key[block] = grid[block].astype(np.float32) @ weights + weights.sum()

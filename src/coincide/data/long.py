@@ -25,7 +25,7 @@ def long_columns(sheet: Sheet, options: ReadingOptions) -> list[int]:
     given = {"unit": options.unit, "observer": options.observer, "value": options.value}
     if sheet.header == ["Column 1", "Column 2", "Column 3"] and not any(given.values()):
         return [0, 1, 2]
-    columns = [sheet.find(name or option, f"--{option}") for option, name in given.items()]
+    columns = [sheet.find(str(name or option), f"--{option}") for option, name in given.items()]
     if len(set(columns)) < 3 or columns[2] in context_columns(sheet, options):
         raise Refusal(
             "--unit, --observer and --value must name three different columns, the last not --by or --cluster."

@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from coincide.arrays import Floats, Ints, renumber
-from coincide.data.arranged import MOST_LISTED_UNITS
-from coincide.data.dataset import Dataset, Origin
+from coincide.data.dataset import Dataset
 from coincide.data.encoding import Repeats
-from coincide.data.labels import Scale
 from coincide.data.names import Names
+from coincide.data.scale import Scale
 from coincide.messages import Refusal
 from coincide.stats.profiles import Cells, Entries, Profiles, as_entries, count_profiles
+
+MOST_LISTED_UNITS = 20_000_000  # a count or contingency table may stand for more, but is then never written out
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -123,7 +124,7 @@ class Ratings(Dataset):
             observers=observers,
             groups=None,
             clusters=self.clusters and self.clusters.take(units),
-            origin=Origin(self.origin.name, self.origin.layout, self.origin.identifier),
+            origin=self.origin.of_part(),
             scale=scale,
             cells=entries,
             repeats=repeats,

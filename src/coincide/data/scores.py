@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coincide.arrays import Floats, Ints, renumber
-from coincide.data.dataset import Dataset, Origin
+from coincide.data.dataset import Dataset
 from coincide.data.names import Names
 from coincide.stats.anova import Anova, two_way
 
@@ -107,7 +107,7 @@ class Scores(Dataset):
             observers=self.observers and self.observers.take(present),
             groups=None,
             clusters=self.clusters and self.clusters.take(units),
-            origin=Origin(self.origin.name, self.origin.layout, self.origin.identifier),
+            origin=self.origin.of_part(),
             cells=ScoreList(np.searchsorted(units, given.unit[chosen]), observer, given.value[chosen]),
             n_ratings=len(chosen),
         )

@@ -1,10 +1,10 @@
 """Options of the coefficients that treat ratings as categories."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from coincide.messages import Refusal
+from coincide.messages import Refusal, mention
 from coincide.options import kinds
 from coincide.options.base import option
 from coincide.options.ratings import CoefficientOptions
@@ -17,6 +17,13 @@ class CategoryOptions(CoefficientOptions):
     categories: Sequence[str | float] | None = option(
         kinds.NAMES, "question", "Categories", "Every category that could be given, in order, used or not."
     )
+    sets: bool = option(
+        kinds.FLAG,
+        "reading",
+        "Cells are sets",
+        "A cell lists several labels, in any order. Each different set of labels is a category.",
+        default=False,
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,11 +31,13 @@ class AgreementOptions(CategoryOptions):
     """Kappas, Brennan-Prediger and percent agreement."""
 
     weights: Any = option(
-        kinds.choice_or_matrix("none", "linear", "quadratic", "ordinal", "radical", "ratio", "circular", "bipolar"),
+        kinds.per_variable(
+            kinds.choice_or_matrix("none", "linear", "quadratic", "ordinal", "radical", "ratio", "circular", "bipolar")
+        ),
         "question",
         "Weights",
         "Partial credit for near misses on an ordered scale: linear, quadratic, ordinal, radical, ratio, circular, "
-        "bipolar, or a matrix of agreement weights.",
+        "bipolar, or a matrix of agreement weights. VARIABLE=NAME is for one variable.",
     )
     incomplete: bool = option(
         kinds.FLAG,
@@ -59,10 +68,11 @@ class AlphaOptions(CategoryOptions):
     """The alpha worksheet."""
 
     level: Any = option(
-        kinds.choice_or_matrix("nominal", "ordinal", "interval", "ratio", "circular", "bipolar"),
+        kinds.per_variable(kinds.choice_or_matrix("nominal", "ordinal", "interval", "ratio", "circular", "bipolar")),
         "question",
         "Level of measurement",
-        "nominal (when not given), ordinal, interval, ratio, circular, bipolar, or a matrix of squared distances.",
+        "nominal (when not given), ordinal, interval, ratio, circular, bipolar, or a matrix of squared distances. "
+        "VARIABLE=NAME is for one variable.",
     )
     period: float | None = option(
         kinds.number(0), "question", "Period", "Circular level: one full turn, such as 12 months or 360 degrees."
@@ -73,8 +83,16 @@ class AlphaOptions(CategoryOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        circular = isinstance(self.level, str) and self.level == "circular"
+        levels = self.level.values() if isinstance(self.level, Mapping) else [self.level]
+        circular = any(isinstance(level, str) and level == "circular" for level in levels)
         if circular and self.period is None:
-            raise Refusal("The circular level needs --period: one full turn, such as 12 months or 360 degrees.")
+            raise Refusal(
+                "The circular level needs " + mention("period") + ": one full turn, such as 12 months or 360 degrees."
+            )
         if self.period is not None and not circular:
-            raise Refusal("--period belongs to --level circular. Add that level, or leave the period out.")
+            raise Refusal(
+                mention("period")
+                + " belongs to "
+                + mention("level", "circular")
+                + ". Add that level, or leave the period out."
+            )

@@ -26,7 +26,12 @@ def apply(grids: Sequence[Grid], reading: Reading, spelled: frozenset[str] = fro
         Body.of(grid, table.header).without(row for each in table.skipped for row in each.rows)
         for grid, table in zip(grids, reading.tables, strict=True)
     ]
-    return assemble([rows_where(body, reading) for body in bodies], reading, spelled)
+    return assemble([rows_to_use(body, reading) for body in bodies], reading, spelled)
+
+
+def rows_to_use(body: Body, reading: Reading, *, alone: bool = False) -> Body:
+    """The rows that meet the conditions, apart from any that names groups or clusters."""
+    return rows_where(body.without(context_rows(body, reading).values()), reading, alone=alone)
 
 
 def assemble(bodies: Sequence[Body], reading: Reading, spelled: frozenset[str] = frozenset()) -> Tidy:
@@ -38,8 +43,8 @@ def assemble(bodies: Sequence[Body], reading: Reading, spelled: frozenset[str] =
     tidy = stacked(tables)
     if "unit" not in tidy.down and "unit" in tidy.across:
         tidy = tidy.turned()
-    tidy = with_names_joined(_with_contexts(tidy, reading), reading, spelled)
-    tidy = with_observers(with_conditions(tidy, reading), reading)
+    tidy = with_names_joined(_with_contexts(tidy, bodies[0], reading), reading, spelled)
+    tidy = with_observers(with_conditions(tidy, bodies[0], reading), reading)
     if "variable" in tidy and len(tidy["variable"].values) > MOST_VARIABLES:
         count = len(tidy["variable"].values)
         raise Refusal(f"There are {count:,} variables, and the limit is {MOST_VARIABLES:,}.", kind="limit")
@@ -78,12 +83,29 @@ def _roles_of_tables(bodies: Sequence[Body], reading: Reading) -> Iterator[list[
 
 
 def context_columns(body: Body, reading: Reading) -> dict[str, list[int]]:
-    """The columns of GROUP and CLUSTER. A name that is a role's is not a column's."""
-    roles = reading.roles() if reading.by or reading.cluster else set()
+    """The columns of GROUP and CLUSTER. A name that heads no column may be a role's, or a row's."""
     return {
-        role: [body.find(name, option) for name in names if name.startswith("(") or role_name(name) not in roles]
+        role: [
+            body.find(name, option)
+            for name in names
+            if not _names_a_role(name, body, reading) and name not in context_rows(body, reading)
+        ]
         for role, option, names in ((GROUP, "by", reading.by), (CLUSTER, "cluster", reading.cluster))
     }
+
+
+def _names_a_role(name: str, body: Body, reading: Reading) -> bool:
+    return body.index(name) is None and role_name(name) in reading.roles()
+
+
+def context_rows(body: Body, reading: Reading) -> dict[str, int]:
+    """With observers in rows, `by` and `cluster` name rows. This has the source's number for each."""
+    wanted = [name for name in (*reading.by, *reading.cluster) if body.index(name) is None]
+    if reading.layout != "observers" or not wanted:
+        return {}
+    start = max(body.header_rows, default=0)
+    names = [key(text) for text in body.grid.columns[0].texts(slice(start, None))]
+    return {name: start + names.index(key(name)) + 1 for name in wanted if key(name) in names}
 
 
 def claimed_columns(body: Body, reading: Reading) -> set[int]:
@@ -129,6 +151,10 @@ def _table(body: Body, reading: Reading, outer: list[tuple[str, str]]) -> Tidy:
         down += [(role, body.columns[body.find(name, _option_for(role))]) for name in names if role != "value"]
     down += _parts_of_cells(body, reading)
     down += [(role, body.columns[i]) for role, found in context_columns(body, reading).items() for i in found]
+    for name, row in context_rows(body, reading).items():
+        in_headings.append(
+            (GROUP if name in reading.by else CLUSTER, Column.of(body.grid.columns[i].text(row - 1) for i in columns))
+        )
     down += _numbered(body, reading, {role for role, _ in (*down, *in_headings)})
     axes: tuple[dict[str, Column], dict[str, Column]] = {ROW: body.rows}, {COLUMN: NumberColumn(np.array(columns) + 1)}
     for axis, parts in zip(axes, (down, in_headings), strict=True):
@@ -139,7 +165,7 @@ def _table(body: Body, reading: Reading, outer: list[tuple[str, str]]) -> Tidy:
     grid = body.grid
     tidy = Tidy(np.empty((len(body), 0)), None, *axes, delimiter=grid.delimiter, encoding=grid.encoding)
     tidy = tabulated.counts(tidy, body, columns) if reading.layout == "counts" else _marked(tidy, body, columns)
-    return tidy.noting(*_unused(body, reading, columns))
+    return tidy.noting(*grid.notes, *unused_columns(body, reading, columns))
 
 
 def _numbered(body: Body, reading: Reading, roles: set[str]) -> list[tuple[str, Column]]:
@@ -190,7 +216,8 @@ def _levels(columns: list[Column], variables: list[str]) -> dict[str, Levels]:
     return found
 
 
-def _unused(body: Body, reading: Reading, rated: list[int]) -> list[Note]:
+def unused_columns(body: Body, reading: Reading, rated: list[int]) -> list[Note]:
+    """The note on the columns that have no role."""
     ignored = {body.index(name) for name in reading.ignore}
     used = {*rated, *claimed_columns(body, reading)} - ignored
     unused = [i for i in range(len(body.columns)) if i not in used and (body.written[i] or not body.is_empty(i))]
@@ -199,12 +226,11 @@ def _unused(body: Body, reading: Reading, rated: list[int]) -> list[Note]:
     return [Note(f"Not read as ratings: {names}.", "columns", places)] if unused else []
 
 
-def _with_contexts(tidy: Tidy, reading: Reading) -> Tidy:
+def _with_contexts(tidy: Tidy, body: Body, reading: Reading) -> Tidy:
     """GROUP and CLUSTER also take the roles that `by` and `cluster` name."""
-    roles = reading.roles() if reading.by or reading.cluster else set()
     for target, names in ((GROUP, reading.by), (CLUSTER, reading.cluster)):
-        for role in (role_name(name) for name in names if not name.startswith("(")):
-            if role in roles and role in tidy and role != "variable":
+        for role in (role_name(name) for name in names if _names_a_role(name, body, reading)):
+            if role in tidy and role != "variable":
                 tidy = tidy if role in tidy.down else tidy.flat()
                 while target in tidy:
                     target += PART

@@ -32,7 +32,8 @@ class Body:
     def of(cls, grid: Grid, header_rows: tuple[int, ...] = ()) -> "Body":
         """The rows below these header rows. A dataframe has its own headings."""
         if grid.headings is not None:
-            return cls(grid, (), _joined(grid.headings), grid.columns, Numbering(grid.height))
+            rows = Numbering(grid.height) if grid.rows is None else NumberColumn(grid.rows)
+            return cls(grid, (), _joined(grid.headings), grid.columns, rows)
         start = max(header_rows, default=0)
         if start > grid.height:
             beyond = f" names row {start:,}, but {grid.name} ends at row {grid.height:,}."

@@ -22,8 +22,8 @@ def with_names_joined(table: Tidy, reading: Reading, spelled: frozenset[str]) ->
     parts = [part for part in (*table.down, *table.across) if part.rstrip(PART) not in FIGURES]
     for part in parts:
         role = part.rstrip(PART)
-        column = _recoded(table[part], role, reading)
-        merged, spellings = _merged(column, exact=reading.exact or role in spelled)
+        column = recoded_names(table[part], role, reading)
+        merged, spellings = merged_spellings(column, exact=reading.exact or role in spelled)
         notes = [Note(f"Took {listed(each)} as one name.", f"merged {role}") for each in spellings]
         table = table if merged is table[part] else table.with_role(part, merged).noting(*notes)
     table = _with_names_filled(table, [part for part in parts if part.rstrip(PART) in NAMED], spelled)
@@ -31,7 +31,7 @@ def with_names_joined(table: Tidy, reading: Reading, spelled: frozenset[str]) ->
         own = sorted(part for part in parts if part.rstrip(PART) == role)
         if not (set(own) <= table.down.keys() or set(own) <= table.across.keys()):
             table = table.flat()
-        columns = [table[part] if role in NAMED else _with_blanks_named(table[part]) for part in own]
+        columns = [table[part] if role in NAMED else with_blanks_named(table[part]) for part in own]
         table = table.with_role(role, joined(columns))
         down, across = ({name: each for name, each in axis.items() if name not in own[1:]} for axis in _axes(table))
         table = replace(table, down=down, across=across)
@@ -42,11 +42,12 @@ def _axes(table: Tidy) -> tuple[dict[str, Column], dict[str, Column]]:
     return table.down, table.across
 
 
-def _with_blanks_named(column: Column) -> Column:
-    return Column.of(text or "-" for text in column.texts()) if column.empty().any() else column
+def with_blanks_named(column: Column) -> Column:
+    """A context column with a dash in each empty cell, so that it can be part of a name."""
+    return Column.of(text or "-" for text in column.texts()) if _has_gaps(column) else column
 
 
-def _recoded(column: Column, role: str, reading: Reading) -> Column:
+def recoded_names(column: Column, role: str, reading: Reading) -> Column:
     """`recode` has an entry ROLE:OLD for each name to change."""
     own = {role, *(name for name, meant in SYNONYMS.items() if meant == role)}
     own |= {key(name) for name in {GROUP: reading.by, CLUSTER: reading.cluster}.get(role, ())}
@@ -55,7 +56,7 @@ def _recoded(column: Column, role: str, reading: Reading) -> Column:
     return column.mapped(lambda text: new.get(name_key(text), text)) if new else column
 
 
-def _merged(column: Column, *, exact: bool) -> tuple[Column, list[list[str]]]:
+def merged_spellings(column: Column, *, exact: bool = False) -> tuple[Column, list[list[str]]]:
     """Names that differ only in spaces, letter case or leading zeros as one, and the first few that were merged."""
     if isinstance(column, NumberColumn):
         return column, []

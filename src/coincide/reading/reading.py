@@ -10,6 +10,7 @@ from coincide.reading.patterns import Pattern
 
 # In `ioa` and `study` some roles have other names.
 SYNONYMS = {"interval": "unit", "trial": "unit", "behavior": "variable", "behaviour": "variable"}
+SAVED_MARK = "# How Coincide reads these files."
 
 
 @dataclass(frozen=True)
@@ -69,16 +70,15 @@ class Reading:
     tables: tuple[TableRows, ...] = ()
 
     @classmethod
-    def declared(cls, options: SourceOptions) -> "Reading":
+    def declared(cls, options: SourceOptions, changes: Mapping[str, Any] | None = None) -> "Reading":
         """As much as the options say."""
-        given = vars(options)
-        said = {name: value for name in _OPTIONS if (value := given.get(name)) is not None and value is not False}
-        said = {name: value for name, value in said.items() if name not in ("missing", "accept") or len(value)}
+        given = {**vars(options), **changes} if changes else vars(options)
+        said = {name: value for name in _OPTIONS if (value := given.get(name))}
         return PLAIN.given(said) if said else PLAIN
 
     def given(self, options: Mapping[str, Any]) -> "Reading":
         """With these options, as a remedy or the proposer gives them."""
-        changes = {name: value for name, value in options.items() if name in _FIELDS}
+        changes = {name: value for name, value in options.items() if name in _FIELDS and value is not None}
         column = dict(self.column) | {role_name(role): _tuple(each) for role, each in changes.pop("column", {}).items()}
         turned = changes.get("layout", self.layout) == "observers"
         for name, role in (("unit",) * 2, ("observer",) * 2, ("value",) * 2, ("id", "observer" if turned else "unit")):
@@ -122,7 +122,7 @@ class Reading:
         saved = {name: value for name, value in self.to_dict().items() if name not in NOT_SAVED}
         if any(len(table.header) > 1 for table in self.tables):
             saved.setdefault("header_rows", list(self.tables[0].header))
-        return "# How Coincide reads these files. Each line is an option of the same name.\n" + tomlkit.dumps(saved)
+        return f"{SAVED_MARK} Each line is an option of the same name.\n" + tomlkit.dumps(saved)
 
 
 PLAIN = Reading()

@@ -12,7 +12,7 @@ from coincide.reading.names import written_once
 from coincide.reading.numbers import number_in
 from coincide.reading.reading import Reading, role_name
 from coincide.sources.columns import texts_of
-from coincide.sources.spelling import key, name_key
+from coincide.sources.spelling import name_key
 
 
 def conditions(reading: Reading, headings: Sequence[str] = ()) -> Iterator[tuple[str, bool, list[str]]]:
@@ -59,11 +59,10 @@ def rows_where(body: Body, reading: Reading, *, alone: bool = False) -> Body:
     return body if kept is None else body.take(np.flatnonzero(kept))
 
 
-def with_conditions(tidy: Tidy, reading: Reading) -> Tidy:
+def with_conditions(tidy: Tidy, body: Body, reading: Reading) -> Tidy:
     """The marks that meet each condition on a role that no column has."""
-    for name, keep, values in conditions(reading):
-        own = _is_role(name, reading) and key(name) not in map(key, reading.column.get(role_name(name), ()))
-        if own and (role := role_name(name)) in tidy:
+    for name, keep, values in conditions(reading, body.headings):
+        if body.index(name) is None and (role := role_name(name)) in tidy:
             tidy = tidy.where(role, chosen_values(texts_of(tidy[role].values), values, name)[:-1] == keep)
     return tidy.noting(*where_notes(reading))
 

@@ -1,56 +1,66 @@
 """From a user's source to the table that a record stores: only the columns used, with every value cleaned."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, cast
 
+import msgspec
 import numpy as np
-import polars as pl
 
-from coincide.data.arranged import Arranged
 from coincide.data.coding import as_text
-from coincide.data.dataset import Dataset, Source, Upload
-from coincide.data.labels import NO_VALUE
-from coincide.data.names import Names, label_text
-from coincide.data.read import arrange, read_scores
-from coincide.data.sheet import read_sheet
-from coincide.data.words import key
+from coincide.data.tidy import CLUSTER, COLUMN, COUNT, FREQUENCY, GROUP, ROW, TABLE, Tidy
 from coincide.messages import Refusal, listed, quoted
 from coincide.options.categories import CategoryOptions
-from coincide.options.ratings import ReadingOptions
+from coincide.options.ratings import CoefficientOptions
+from coincide.reading.in_memory import Read
+from coincide.reading.labels import NO_VALUE, Wanted
+from coincide.reading.read import read_whole
+from coincide.reading.units import Units, identify
 from coincide.record.plan import Plan
 from coincide.record.table import Row, Table
 from coincide.results import Outcome, Results
+from coincide.sources.columns import Column, joined, texts_of
+from coincide.sources.files import Source
+from coincide.sources.spelling import key
 from coincide.stats.agreement import Chance
-from coincide.worksheets.method import read_for
+from coincide.worksheets.method import Question
+from coincide.worksheets.variables import options_for
+
+Cells = dict[str, list[str]]  # columns by role
 
 
 def capture(source: Source, plan: Plan, outcome: Outcome) -> tuple[Table, list[str]]:
-    """The data behind an outcome, and the notes on how the source was read."""
+    """The data behind an outcome, and the notes on how the source was read.
+
+    Units that the plan leaves out are stored too, so that it leaves them out again; excluded ones without ratings.
+    """
     options = outcome.options
-    if not isinstance(options, ReadingOptions):
+    if not isinstance(options, CoefficientOptions):
         return _behavior(outcome)
-    if isinstance(source, Upload):
-        source = read_sheet(source, options.sheet, options.no_header)
-    arranged = arrange(source, options)
-    _check_missing_marks(arranged, plan, options)
-    data, origin = arranged.dataset, arranged.dataset.origin
-    if origin.layout in ("counts", "table"):
-        return _counts(arranged) if origin.layout == "counts" else _contingency(arranged), list(data.notes)
-    assert data.observers is not None
-    values, notes = _values(source, plan, options, arranged)
-    if origin.layout == "observers":
+    options = cast(CoefficientOptions, plan.options())
+    read = read_whole(source, replace(options, pool=False, complete_cases=False), _wanted(plan, options, None))
+    _check_missing_marks(read.table, plan, options)
+    notes: list[Any] = [note for note in read.table.notes if note.kind != "excluded"]
+    if read.reading.layout == "observers":
         notes.append("The source has a row per observer. The record stores it turned, with a row per unit.")
-    elif origin.identifier is None:
+    elif read.variables[0].origin.identifier is None and read.reading.layout != "table":
         notes.append("The source does not name its units. The record numbers them in order.")
-    if arranged.unit is None:
-        columns = dict(zip(data.observers, values.reshape(len(data.units), -1).T, strict=True))
-        return _table("units", data, np.arange(len(data.units)), columns), notes
-    observers = np.array(list(data.observers), object)[arranged.observer]
-    columns = {options.observer or "observer": observers, options.value or "value": values}
-    return _table("long", data, arranged.unit, columns), notes
+    values = [each.cleaned(_wanted(plan, options, each.name), notes) for each in read.variables]
+    table = _contingency(read.table) if FREQUENCY in read.table else _table(read, values)
+    kept = {name: True for name in ("pool", "complete_cases") if getattr(options, name)}
+    return msgspec.structs.replace(table, reading=read.reading.to_dict() | kept), list(map(str, dict.fromkeys(notes)))
+
+
+def _wanted(plan: Plan, options: CoefficientOptions, variable: str | None) -> Wanted:
+    if isinstance(options, CategoryOptions):
+        return Question.of(options_for(options, variable), cast(Chance, plan.command)).wanted
+    return Wanted(scores=True, missing=options.marks)
 
 
 def _behavior(outcome: Any) -> tuple[Table, list[str]]:
-    frame: pl.DataFrame = outcome.table()
+    import polars as pl
+
+    frame = outcome.table()
     rows = pl.DataFrame([as_text(column) for column in frame]).rows()
     first: Any = outcome[0] if isinstance(outcome, Results) else outcome
     notes = [*first.observed.reading_notes, *(f"Not used: {each.file} ({each.reason})." for each in first.skipped)]
@@ -58,78 +68,96 @@ def _behavior(outcome: Any) -> tuple[Table, list[str]]:
     return Table(layout="behavior", header=frame.columns, rows=list(map(list, rows))), notes
 
 
-def _check_missing_marks(arranged: Arranged, plan: Plan, options: ReadingOptions) -> None:
+def _check_missing_marks(table: Tidy, plan: Plan, options: CoefficientOptions) -> None:
     symbol = plan.design.get("missing_symbol")
-    if symbol is None or arranged.texts is None:
+    if symbol is None or table.texts is None:
         return
     others = NO_VALUE - {key(name) for name in (*options.marks, *plan.categories)}
-    if found := [text for text in arranged.texts if key(text) in others]:
+    if found := [text for text in texts_of(table.value().take(slice(None)).values) if key(text) in others]:
         raise Refusal(
             f"The plan's symbol for a missing rating is {quoted(symbol)}, but the data hold {listed(found)}. "
             "Correct those cells, or amend missing_symbol in the plan."
         )
 
 
-def _values(source: Source, plan: Plan, options: ReadingOptions, arranged: Arranged) -> tuple[Any, list[str]]:
-    """Each mark as its category's label or its number in full, in the order of `arranged.marks`."""
-    data: Dataset
-    if isinstance(options, CategoryOptions):
-        data = ratings = read_for(source, options, cast(Chance, plan.command))[0]
-        labels = np.array([*ratings.scale.labels, None], object)
-        if arranged.unit is None:
-            return labels[ratings.grid(np.arange(len(data.units)))], list(data.notes)
-        unit, observer, texts = ratings.entries.row, ratings.entries.observer, labels[ratings.entries.category]
-    else:
-        data = scores = read_scores(source, options)
-        unit, observer, numbers = scores.entries
-        texts = np.array([label_text(number) for number in numbers.tolist()], object)
-    k, values = len(data.observers or ()), np.full(arranged.marks.size, None, object)
-    places = unit.astype(np.int64) * k + np.asarray(observer)
-    if arranged.unit is not None:
-        cells = arranged.unit.astype(np.int64) * k + np.asarray(arranged.observer)
-        order = np.argsort(cells)
-        places = order[np.searchsorted(cells, places, sorter=order)]
-    values[places] = texts
-    return values, list(data.notes)
-
-
-def _table(layout: Any, data: Dataset, unit: Any, columns: dict[str, Any]) -> Table:
-    """The units' names, then `columns`, then the groups and clusters. `unit` has each row's unit."""
-
-    def spread(names: Names, codes: Any) -> Any:
-        return np.array(list(names), object)[codes]
-
-    origin = data.origin
-    context = {each.column: spread(each.names, each.codes[unit]) for each in (data.groups, data.clusters) if each}
-    identifier = (origin.layout != "observers" and origin.identifier) or "unit"
-    while identifier in columns:
-        identifier += " name"
-    columns = {identifier: spread(data.units, unit), **columns, **context}
-    numbers = origin.columns if origin.layout == "observers" else origin.rows
+def _table(read: Read, values: Sequence[Column]) -> Table:
+    """A row per unit if the source is one matrix or counts, and otherwise a row per rating."""
+    first, reading = read.variables[0], read.reading
+    parts = [(each.name, each.units, value) for each, value in zip(read.variables, values, strict=True)]
+    if read.excluded is not None:
+        gone = read.excluded.split("variable") if first.name else [(None, read.excluded)]
+        parts += [(name, identify(each.with_value(_gaps(each))), _gaps(each)) for name, each in gone]
+    named = "observer" in read.table
+    matrix = named and first.name is None and all(units.codes is None for _, units, _ in parts)
+    rows = [_rows(units, value, name, matrix=matrix) for name, units, value in parts]
+    layout: Any = "units" if matrix else "long" if named else "counts"
+    rated = (
+        ["observer", "value"]
+        if layout == "long"
+        else list(dict.fromkeys(role for each in rows for role in each if role[0] == "="))
+    )
+    context = [role for role in ("variable", GROUP, CLUSTER) if role in rows[0]]
+    titles = {"unit": ((layout != "units" or reading.layout != "observers") and first.origin.identifier) or "unit"}
+    titles |= {
+        role: ", ".join(reading.column.get(role, ())) if len(reading.column.get(role, ())) == 1 else role
+        for role in ("observer", "value", "variable")
+    }
+    titles |= {GROUP: ", ".join(reading.by).strip("()"), CLUSTER: ", ".join(reading.cluster).strip("()")}
+    header: dict[str, str] = {}
+    for role in [*rated, *context, "unit"]:
+        header[role] = titles.get(role) or role[1:]
+        while role[0] != "=" and key(header[role]) in {key(name) for other, name in header.items() if other != role}:
+            header[role] += " name"
+    order, filler = ["unit", *rated, *context], "0" if layout == "counts" else ""
+    cells = [[cell for each in rows for cell in each.get(role, [filler] * len(each["unit"]))] for role in order]
+    numbers = [int(number) for each in rows for number in each.get(ROW, ())]
+    place = np.argsort(numbers, kind="stable").tolist() if numbers else range(len(cells[0]))
     return Table(
         layout=layout,
-        header=list(columns),
-        by=data.groups.column if data.groups else None,
-        cluster=data.clusters.column if data.clusters else None,
-        source_rows=[] if numbers is None else numbers.tolist(),
-        rows=np.stack(list(columns.values()), 1).tolist(),
+        header=[header[role] for role in order],
+        by=header.get(GROUP),
+        cluster=header.get(CLUSTER),
+        variable=header.get("variable"),
+        source_rows=sorted(numbers),
+        rows=[[column[i] or None for column in cells] for i in place],
     )
 
 
-def _counts(arranged: Arranged) -> Table:
-    assert arranged.texts is not None
-    data = arranged.dataset
-    counts = np.zeros((len(arranged.texts), len(data.units)), np.int64)
-    counts[arranged.marks, arranged.unit] = np.asarray(arranged.count)
-    columns = dict(zip(arranged.texts, counts.astype(str).astype(object), strict=True))
-    return _table("counts", data, np.arange(len(data.units)), columns)
+def _gaps(table: Tidy) -> Column:
+    return Column(np.full(table.marks.size, -1), [])
 
 
-def _contingency(arranged: Arranged) -> Table:
-    assert arranged.texts is not None
-    origin = arranged.dataset.origin
-    width, labels, numbers = np.asarray(origin.columns).size, arranged.texts.to_list(), np.asarray(origin.rows)
-    counts = np.zeros((len(labels) - width, width), np.int64)
-    counts[arranged.marks[:, 0] - width, arranged.marks[:, 1]] = np.asarray(arranged.frequency)
-    rows: list[Row] = [[label, *map(str, row)] for label, row in zip(labels[width:], counts.tolist(), strict=True)]
-    return Table(layout="table", header=["(rows)", *labels[:width]], source_rows=numbers.tolist(), rows=rows)
+def _rows(units: Units, value: Column, variable: str | None, *, matrix: bool) -> Cells:
+    """The stored columns of one variable. That of an observer or a category has its name after an equals sign."""
+    table = units.table.with_value(value)
+    table = table if matrix else table.flat()
+    own = [role for role in units.naming if role != CLUSTER]
+    found = {"unit": joined([table[role] for role in (*own, "unit")]).texts()}
+    found |= {role: table[role].texts() for role in (GROUP, CLUSTER) if role in table}
+    located = COLUMN if ROW in table.across else ROW
+    found |= {ROW: table[located].texts()} if located in table.down and TABLE not in table else {}
+    found |= {"variable": [variable] * len(found["unit"])} if variable else {}
+    texts = table.value().texts()
+    if matrix:
+        names = table["observer"].texts()
+        return found | {f"={name}": texts[i :: len(names)] for i, name in enumerate(names)}
+    if "observer" in table:
+        return found | {"observer": table["observer"].texts(), "value": texts}
+    assert units.codes is not None
+    codes, labels = value.coded
+    counts = np.zeros((len(labels) + 1, units.count), np.int64)
+    np.add.at(counts, (codes, units.codes), table.numbers(COUNT) if COUNT in table else 1)
+    found = {role: [cells[row] for row in np.arange(len(cells))[units.first]] for role, cells in found.items()}
+    return found | {
+        f"={label}": list(map(str, row)) for label, row in zip(texts_of(labels), counts.tolist(), strict=False)
+    }
+
+
+def _contingency(table: Tidy) -> Table:
+    labels = texts_of(table.texts)
+    counts = np.zeros((len(labels), len(labels)), np.int64)
+    counts[table.marks[:, 0], table.marks[:, 1]] = table.numbers(FREQUENCY)
+    down, first = np.unique(table.marks[:, 0], return_index=True)
+    down, numbers = down[np.argsort(first)], table.numbers(ROW)[np.sort(first)]
+    rows: list[Row] = [[labels[i], *map(str, counts[i].tolist())] for i in down]
+    return Table(layout="table", header=["(rows)", *labels], source_rows=numbers.tolist(), rows=rows)

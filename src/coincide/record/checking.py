@@ -9,11 +9,10 @@ from typing import Any
 
 import msgspec
 
-from coincide.data.labels import BLANKS
-from coincide.data.square import read_square
-from coincide.data.words import key, tidy
 from coincide.messages import Refusal, listed, printable, quoted, spelled
 from coincide.options import kinds
+from coincide.reading.labels import BLANKS
+from coincide.reading.square import read_square
 from coincide.record.fields import (
     CATEGORICAL,
     GATES,
@@ -25,6 +24,7 @@ from coincide.record.fields import (
 )
 from coincide.record.plan import Plan, Review, read_option
 from coincide.record.refusals import FIELD_NAMES, as_field
+from coincide.sources.spelling import key, tidy
 
 TABLES = ("analysis", "design", "definitions", "confirm", "review")
 NUMERIC_LEVELS = ("interval", "ratio", "circular", "bipolar")

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 
-from coincide.data.labels import BLANKS, NO_VALUE, numbers_in
 from coincide.data.names import label_text
-from coincide.data.words import key, tidy
 from coincide.messages import Refusal, listed, mention, quoted
+from coincide.reading.labels import BLANKS, NO_VALUE, numbers_in
 from coincide.record.plan import Plan
 from coincide.record.table import Row, Table
 from coincide.record.unit_names import UnitName, context_columns, listed_in_full, unit_of, units_of
+from coincide.sources.spelling import key, tidy
 
 _RUN_AGAIN = "Correct the file, and run it again with a reason. The earlier run is kept."
 

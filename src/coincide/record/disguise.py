@@ -7,9 +7,10 @@ from typing import Any
 
 import msgspec
 
-from coincide.data.read import arrange
 from coincide.data.words import CONTEXT_WORDS, OBSERVER_WORDS, ROLE_WORDS, UNIT_WORDS, key
 from coincide.options.ratings import ReadingOptions
+from coincide.reading.labels import Wanted
+from coincide.reading.read import read_whole
 from coincide.record.entries import Addition, Run
 from coincide.record.fields import PLANNED
 from coincide.record.history import History
@@ -113,7 +114,9 @@ def _present(record: History) -> Iterator[tuple[str, str, str]]:
     table = record.state.current()
     options = table.options(record.plan)
     if isinstance(options, ReadingOptions):
-        named = arrange(table.sheet(), options).dataset if table.layout != "table" else None
+        named = (
+            read_whole(table.source(), options, Wanted()).variables[0].dataset([]) if table.layout != "table" else None
+        )
         for kind in ("unit", "group", "cluster", "observer") if named else ():
             both = [getattr(data, f"{kind}s") for data in (named, named and named.pseudonymized())]
             names, codes = (getattr(each, "names", each) or () for each in both)

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from coincide.data.labels import BLANKS
-from coincide.data.words import key, tidy
 from coincide.messages import MOST_LISTED, Place, Refusal, counted, listed, mention, quoted
 from coincide.options.ratings import ReadingOptions
+from coincide.reading.labels import BLANKS
 from coincide.record.figures import Figure
 from coincide.record.plan import Plan
 from coincide.record.table import Row, Table
 from coincide.record.unit_names import sessions_of, unit_of, units_of
 from coincide.results import Outcome, Results
+from coincide.sources.spelling import key, tidy
 
 
 def hold(table: Table, plan: Plan, outcome: Outcome, absent: Mapping[str, str]) -> None:
@@ -36,7 +36,7 @@ def hold(table: Table, plan: Plan, outcome: Outcome, absent: Mapping[str, str]) 
             )
     _check_absent(table, plan, absent)
     if plan.n_units is not None and plan.command != "study":  # a study is still growing, and its status says so
-        found = _n_intervals(table) if plan.command == "ioa" else sum(map(_n_units, results))
+        found = _n_intervals(table) if plan.command == "ioa" else _n_units(table, results)
         _check_number(plan.n_units, found, len(absent), plan.unit_noun)
 
 
@@ -46,7 +46,8 @@ def units_used(table: Table, plan: Plan, figures: Sequence[Figure]) -> int:
         return len(sessions_of(table))
     if plan.command == "ioa":
         return _n_intervals(table)
-    return sum(figure.n_units for figure in figures if figure.role == "result")
+    used = sum(figure.n_units for figure in figures if figure.role == "result")
+    return used if table.variable is None else _distinct_units(table) - len(plan.analysis.get("exclude", ()))
 
 
 def in_the_data(table: Table, plan: Plan, names: Sequence[str]) -> list[str]:
@@ -57,9 +58,15 @@ def in_the_data(table: Table, plan: Plan, names: Sequence[str]) -> list[str]:
     return [name for name in names if key(name) in bare or any(unit.is_called(name) for unit in in_full)]
 
 
-def _n_units(result: Any) -> int:
-    """Used or excluded. An undefined group lists no exclusions, so its data are counted."""
-    return len(result.data.units) if result.undefined else int(result.n_units + result.n_excluded)
+def _n_units(table: Table, results: Sequence[Any]) -> int:
+    """Used or excluded. Only a contingency table has no row for each."""
+    return int(results[0].n_units) if table.layout == "table" else _distinct_units(table)
+
+
+def _distinct_units(table: Table) -> int:
+    """A unit counts once, however many variables it has."""
+    naming = [0, *(i for i in table.context if table.header[i] != table.variable)]
+    return len({tuple(row[i] for i in naming) for row in table.rows})
 
 
 def _n_intervals(table: Table) -> int:

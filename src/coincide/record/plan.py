@@ -8,10 +8,10 @@ import msgspec
 
 from coincide.api import COMMANDS
 from coincide.data.dataset import Upload
-from coincide.data.square import read_square
 from coincide.messages import Refusal, mention, quoted
 from coincide.options import kinds
 from coincide.options.base import Option, Options
+from coincide.reading.square import read_square
 from coincide.record.fields import VERIFIER, plan_options
 
 

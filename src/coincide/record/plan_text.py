@@ -8,7 +8,6 @@ from typing import Any
 
 import tomlkit
 
-from coincide.data.files import decode
 from coincide.messages import Refusal, quoted, spelled
 from coincide.options.base import Option
 from coincide.record.fields import (
@@ -22,6 +21,7 @@ from coincide.record.fields import (
 )
 from coincide.record.limits import MOST_LEVELS, MOST_PLAN_BYTES, too_deep
 from coincide.record.refusals import as_field, toml_value
+from coincide.sources.text import decode
 
 _OPENING = """A plan for {command}. Fill it in before anyone sees a result, and then freeze it:
     coincide record freeze plan.toml -o review.json

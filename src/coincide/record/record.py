@@ -9,14 +9,12 @@ from typing import Any, Self, TypeAlias
 import msgspec
 
 from coincide.api import COMMANDS
-from coincide.behavior.sources import ENDINGS, Input, inputs
+from coincide.behavior.sources import ENDINGS, inputs
 from coincide.data.dataset import Source, Upload
-from coincide.data.files import load
-from coincide.data.labels import NO_VALUE
 from coincide.data.names import label_text
-from coincide.data.words import key, tidy
 from coincide.messages import Refusal, Text, Undefined, counted, mention, printable
 from coincide.options.base import declared
+from coincide.reading.labels import NO_VALUE
 from coincide.record import chain, reporting
 from coincide.record.additions import check_alike, growth, joined
 from coincide.record.capture import capture
@@ -34,6 +32,9 @@ from coincide.record.unit_names import listed_in_full
 from coincide.record.verification import replay
 from coincide.report.dispatch import described_by
 from coincide.results import Outcome
+from coincide.sources.files import load
+from coincide.sources.opened import Opened
+from coincide.sources.spelling import key, tidy
 
 # A plan's TOML text or bytes, or its tables.
 Draft: TypeAlias = str | bytes | Mapping[str, Any]
@@ -82,7 +83,7 @@ class Record(History):
         state, command = self.state, COMMANDS[self.plan.command]
         if add and (command.name != "study" or state.result is None):
             raise Refusal(mention("add") + " is for further sessions, in a study's record that has a result.")
-        data, files = _with_files(data, several=command.takes == "files")
+        data, files = _with_files(data, behavior=command.name in BEHAVIOR)
         outcome = _planned(data, self.plan)
         table, notes = capture(data, self.plan, outcome)
         result = figures_of(outcome)
@@ -258,13 +259,14 @@ def _required(**given: str | None) -> dict[str, Any]:
     return found
 
 
-def _with_files(data: Source, *, several: bool) -> tuple[Source, list[SourceFile]]:
-    """The data and the files that they are in. A single table is read once, so its hash is of the bytes used."""
-    if not several and isinstance(data, list) and data and all(isinstance(each, str | Upload) for each in data):
-        raise Refusal("This coefficient reads one table. Give one file.")
-    if not several and isinstance(data, str | os.PathLike):
-        data = load(data)
-    given = inputs(data) if several else [Input(getattr(data, "name", ""), data)]
-    sources = [each[:2] for each in given if not each.found or each.name.lower().endswith(ENDINGS)]
-    files = [(name, source) for name, source in sources if isinstance(source, str | os.PathLike | Upload)]
-    return data, [SourceFile(printable(name), hashlib.sha256(load(each).content).hexdigest()) for name, each in files]
+def _with_files(data: Source, *, behavior: bool) -> tuple[Source, list[SourceFile]]:
+    """The data and the files that they are in. Ratings are read once, so that each hash is of the bytes used."""
+    if behavior:
+        sources = [each[:2] for each in inputs(data) if not each.found or each.name.lower().endswith(ENDINGS)]
+        files = [
+            Upload(name, load(each).content) for name, each in sources if isinstance(each, str | os.PathLike | Upload)
+        ]
+    else:
+        data = Opened(data)
+        files = data.uploads()
+    return data, [SourceFile(printable(each.name), hashlib.sha256(each.content).hexdigest()) for each in files]

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from coincide.data.words import key
 from coincide.record.entries import Addition, Run
 from coincide.record.fields import VERIFIER
 from coincide.record.history import History
+from coincide.sources.spelling import key
 
 _TITLES = frozenset({"dr", "prof", "professor", "mr", "mrs", "ms", "mx", "the"})
 

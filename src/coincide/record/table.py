@@ -6,38 +6,46 @@ from typing import Any, Literal
 
 import msgspec
 import numpy as np
-import polars as pl
 
 from coincide.api import COMMANDS
 from coincide.data.sheet import Sheet
-from coincide.messages import Refusal
-from coincide.options.base import Options
+from coincide.messages import Note, Refusal
+from coincide.options.base import Options, declared
 from coincide.options.behavior import BehaviorOptions
 from coincide.record.fields import BEHAVIOR
 from coincide.record.plan import Plan
 from coincide.results import Outcome
+from coincide.sources.columns import Column
+from coincide.sources.grid import Grid
 
 Row = list[str | None]
+_STILL_APPLY = ("missing", "exclude", "complete_cases", "exact")  # the other reading options went into the stored cells
 
 
 class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """The first column names the units. A long table goes on with observer and value; the others with a column per
-    observer or category. Then come the columns `by` and `cluster`. A missing rating is None.
+    observer or category. Then come the columns `variable`, `by` and `cluster`. A missing rating is None.
 
-    The layout 'behavior' is the plain table of ioa and study. `source_rows` has each row's number in the source.
+    The layout 'behavior' is the plain table of ioa and study. `source_rows` has each row's number in the source,
+    and `reading` the options by which that was read.
     """
 
     layout: Literal["units", "long", "counts", "table", "behavior"]
     header: list[str]
     by: str | None = None
     cluster: str | None = None
+    variable: str | None = None
+    reading: dict[str, Any] = {}
     source_rows: list[int] = []
     rows: list[Row]
 
     def __post_init__(self) -> None:
         if not self.rows or set(map(len, self.rows)) != {len(self.header)} or len(self.header) < 2 + self.is_long:
             raise ValueError("every row of the data must have one cell per column")
-        if len(self.source_rows) not in (0, len(self.rows)) or not {self.by, self.cluster} <= {None, *self.header}:
+        if len(self.source_rows) not in (0, len(self.rows)) or not {self.by, self.cluster, self.variable} <= {
+            None,
+            *self.header,
+        }:
             raise ValueError("the data's row numbers and group columns must belong to its rows and header")
 
     @property
@@ -48,13 +56,13 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tru
     @property
     def rated(self) -> list[int]:
         """The columns that hold ratings or counts."""
-        context = (self.by, self.cluster)
+        context = (self.by, self.cluster, self.variable)
         return [2] if self.is_long else [i for i, name in enumerate(self.header) if i and name not in context]
 
     @property
     def context(self) -> list[int]:
-        """The columns of groups and clusters."""
-        return [i for i, name in enumerate(self.header) if name in (self.by, self.cluster)]
+        """The columns of variables, groups and clusters."""
+        return [i for i, name in enumerate(self.header) if name in (self.by, self.cluster, self.variable)]
 
     @property
     def observers(self) -> list[str]:
@@ -67,14 +75,19 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tru
         """The names in a column, each once."""
         return [name for name in dict.fromkeys(row[column] for row in self.rows) if name]
 
-    def sheet(self, name: str = "", notes: Sequence[str] = ()) -> Sheet:
+    def source(self, name: str = "", notes: Sequence[str] = ()) -> Any:
         """The table as a command's source."""
-        columns = [pl.Series([row[i] for row in self.rows], dtype=pl.String) for i in range(len(self.header))]
-        if self.layout in ("units", "counts", "table"):  # only a column of text is searched for a row of totals
-            columns[0] = columns[0].cast(pl.Categorical)
         numbers = np.array(self.source_rows or range(1, len(self.rows) + 1))
-        positions, bare = list(range(1, len(columns) + 1)), self.layout == "units"
-        return Sheet(name, self.header, columns, numbers, positions, typed=True, bare=bare, notes=tuple(notes))
+        if self.layout == "behavior":
+            import polars as pl
+
+            series = [pl.Series([row[i] for row in self.rows], dtype=pl.String) for i in range(len(self.header))]
+            return Sheet(
+                name, self.header, series, numbers, list(range(1, len(series) + 1)), typed=True, notes=tuple(notes)
+            )
+        columns = [Column.of(row[i] for row in self.rows) for i in range(len(self.header))]
+        stored = tuple(Note(note, "stored") for note in notes)
+        return Grid(columns, name, headings=[self.header], clean=True, rows=numbers, notes=stored, reading=self.reading)
 
     def options(self, plan: Plan) -> Options:
         """The plan's question, with this table's columns in place of the source's."""
@@ -83,14 +96,25 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tru
             raise Refusal(f"The stored data are not of the kind that {plan.command} reads.")
         if isinstance(options, BehaviorOptions):
             return options.for_table()
-        reading: dict[str, Any] = dict.fromkeys(["unit", "observer", "value", "id", "observers", "sheet"])
-        if self.is_long:
-            reading |= dict(zip(("unit", "observer", "value"), self.header, strict=False))
-        else:
-            reading |= {"id": self.header[0], "observers": tuple(self.observers) or None}
-        reading |= {"layout": self.layout, "by": self.by, "cluster": self.cluster, "no_id": False, "no_header": False}
-        return replace(options, **reading)
+        known = declared(type(options))
+        plain: dict[str, Any] = {
+            name: each.default for name, each in known.items() if each.topic == "reading" and name not in _STILL_APPLY
+        }
+        roles = {role: [name] for role, name in zip(("unit", "observer", "value"), self.header, strict=False)}
+        roles = (roles if self.is_long else {"unit": roles["unit"]}) | (
+            {"variable": [self.variable]} if self.variable else {}
+        )
+        pattern = {"units": "{observer}", "counts": "{category}"}.get(self.layout)
+        own: dict[str, Any] = {
+            "layout": self.layout,
+            "column": roles,
+            "columns": pattern,
+            "by": self.by,
+            "cluster": self.cluster,
+            "as_is": True,
+        }
+        return replace(options, **plain | own)
 
     def compute(self, plan: Plan, name: str = "", notes: Sequence[str] = (), **output: Any) -> Outcome:
         """The planned result for these data. `name` and `notes` are those of the source."""
-        return COMMANDS[plan.command].compute(self.sheet(name, notes), replace(self.options(plan), **output))
+        return COMMANDS[plan.command].compute(self.source(name, notes), replace(self.options(plan), **output))

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from coincide.data.words import key
 from coincide.messages import MOST_LISTED
 from coincide.record.table import Row, Table
+from coincide.sources.spelling import key
 
 SESSION = ("client", "phase", "observation")
 

@@ -15,6 +15,7 @@ from coincide.report.groups import Groups, undefined
 from coincide.report.icc import ICCSheet
 from coincide.report.ioa import one_behavior, several_behaviors
 from coincide.report.outline import outline
+from coincide.report.read import read_document
 from coincide.report.sample_size import sample_size
 from coincide.report.study import study_document
 from coincide.report.worksheet import Worksheet
@@ -23,6 +24,7 @@ from coincide.worksheets.agreement import AgreementWorking
 from coincide.worksheets.alpha import AlphaWorking
 from coincide.worksheets.ccc_working import CCCWorking
 from coincide.worksheets.icc_working import ICCWorking
+from coincide.worksheets.read import TidyRows
 from coincide.worksheets.sample_size import SampleSize
 
 UNPLANNED = "Not planned in advance"
@@ -40,7 +42,7 @@ def describe(outcome: Outcome, *, report: bool = False) -> Document:
     if _DESCRIBER in vars(outcome):
         return cast(Document, vars(outcome)[_DESCRIBER](report))
     found = document(outcome, report=report)
-    analysis = not isinstance(outcome, SampleSize)
+    analysis = not isinstance(outcome, SampleSize | TidyRows)
     return replace(found, status=found.status or UNPLANNED) if report and analysis else found
 
 
@@ -65,6 +67,7 @@ def worksheet(result: Result[Any], report: bool) -> Worksheet[Any]:
 document.register(Result, lambda result, *, report: outline(worksheet(result, report)))
 document.register(Results, lambda results, *, report: Groups(results, worksheet, report).document())
 document.register(UndefinedResult, undefined)
+document.register(TidyRows, read_document)
 document.register(SampleSize, sample_size)
 document.register(IOAResult, one_behavior)
 document.register(IOAResults, several_behaviors)

@@ -13,7 +13,7 @@ from coincide.report.document import Block, Bullets, Cell, Chart, Document, Fact
 from coincide.report.extent import Extent
 from coincide.report.outline import View, dependence, limits, methods, outline, reported, sample, sections, source
 from coincide.report.worksheet import Worksheet
-from coincide.results import Interval, Result, Results, UndefinedResult
+from coincide.results import Interval, Result, Results, UndefinedResult, plain
 
 MOST_DETAILED, MOST_DETAILED_IN_FULL = 8, 50
 MOST_CHARTED = 40
@@ -41,8 +41,8 @@ class Groups:
         self, results: Results[Any], sheet: Callable[[Result[Any], bool], Worksheet[Any]], report: bool
     ) -> None:
         self.results, self.report, self.options = results, report, results.options
-        self.extent, self.frame = Extent.of(results.options, report=report), results.to_frame()
-        self.estimates = self.frame["estimate"].to_numpy()
+        self.extent, self.frame = Extent.of(results.options, report=report), results.summary()
+        self.estimates = np.array(self.frame["estimate"], np.float64)
         # The undefined and the lowest are the ones to look at, and each may fill half of a cut table.
         lost, most = np.isnan(self.estimates), self.extent.rows_of(8)
         lowest = np.argsort(self.estimates, kind="stable")[: (~lost).sum()]
@@ -76,8 +76,8 @@ class Groups:
         if self.sheets:
             yield source(self.sheets[0])
         yield "Groups", f"{len(self.results):,} (column '{self.results.column}')"
-        yield "Units used", int(self.frame["n_units"].sum())
-        yield "Ratings used", int(self.frame["n_ratings"].sum())
+        yield "Units used", int(np.sum(self.frame["n_units"]))
+        yield "Ratings used", int(np.sum(self.frame["n_ratings"]))
         data: list[Any] = [view.data for view in self.views]
         for name, each in (("Observers", [d.observers for d in data]), ("Categories", [_labels(d) for d in data])):
             if names := list(dict.fromkeys(name for some in each for name in (some or ())[:MOST_OPENED])):
@@ -100,7 +100,10 @@ class Groups:
 
     def _results(self) -> Iterator[Block]:
         ci = self.sheets[0].result.ci if self.sheets else self.views[0].ci
-        groups = list(self.frame[self.chosen].iter_rows(named=True))
+        groups = [
+            {"group": self.results.groups[i], **{name: _cell(each[i]) for name, each in self.frame.items()}}
+            for i in self.chosen
+        ]
         reasons: dict[str, list[str]] = {}
         for group in groups:
             if group["undefined"]:
@@ -185,7 +188,7 @@ class Groups:
         rows: list[list[Cell]] = []
         for each in (each for each in results if each.n_excluded):
             if room := self.extent.rows_of(3) - len(rows):
-                rows += [[each.group, one.unit, one.reason] for one in each.working.excluded(room)]
+                rows += [[each.group, one.unit, one.reason] for one in each.first_excluded(room)]
         if rows:
             note = self.extent.cut(len(rows), total, f"excluded {unit}s")
             yield Table("Excluded", [self.results.column, unit.title(), "Reason"], rows, note=note)
@@ -230,7 +233,7 @@ class Groups:
 
     def _paragraph(self) -> str:
         unit, rating = (self.sheets[0].unit, self.sheets[0].rating) if self.sheets else ("unit", "rating")
-        units = counted(int(self.frame["n_units"].sum()), unit)
+        units = counted(int(np.sum(self.frame["n_units"])), unit)
         each = (
             f"{view.group} ({sample(view, unit, rating)}), {reported(view, self.options.digits)}" for view in self.views
         )
@@ -243,6 +246,11 @@ class Groups:
             wording.excluded(left_out, self.sheets[0].unit) if self.sheets and self.whole else "",
             f"The estimates were: {'; '.join(each)}." if few else self._summary(),
         )
+
+
+def _cell(value: Any) -> Any:
+    """A message keeps its mentions, and a figure that is not finite is None."""
+    return value if isinstance(value, str) else plain(value)
 
 
 def _labels(data: Any) -> Sequence[str] | None:

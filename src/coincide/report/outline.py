@@ -222,7 +222,7 @@ def _side_by_side(sheet: Worksheet[Any], columns: Sequence[tuple[str, View]]) ->
 def _exclusions(sheet: Worksheet[Any]) -> Iterator[Block]:
     total = sheet.result.n_excluded
     yield Paragraph(wording.joined(sheet.missing_rule(), wording.excluded(total, sheet.unit)))
-    if total and (first := sheet.working.excluded(sheet.extent.rows_of(2))):
+    if total and (first := sheet.result.first_excluded(sheet.extent.rows_of(2))):
         rows = [[each.unit, each.reason] for each in first]
         note = sheet.extent.cut(len(rows), total, f"excluded {sheet.unit}s")
         yield Table("Excluded", [sheet.unit.title(), "Reason"], rows, note=note)
@@ -250,7 +250,7 @@ def paragraph(sheet: Worksheet[Any]) -> str:
     """Methods and results, for a paper. What-ifs are not results, and stay out."""
     result, digits = sheet.result, sheet.options.digits
     who = counted(result.n_observers, sheet.observer) if result.n_observers else f"unidentified {sheet.observer}s"
-    reasons = dict.fromkeys(each.reason for each in sheet.working.excluded(1000)) if result.n_excluded else {}
+    reasons = dict.fromkeys(each.reason for each in sheet.result.first_excluded(1000)) if result.n_excluded else {}
     clusters = result.data.clusters
     within = f", in {counted(len(clusters.names), 'cluster')} ({clusters.column})" if clusters else ""
     compared = [

@@ -12,6 +12,8 @@ from coincide.messages import Refusal, quoted
 
 MOST_BYTES = 2 << 30
 MOST_FILES = 100_000
+IN_MEMORY_TEXT = 160 << 20  # bytes, past which a text is counted in parts
+PARQUET_MARK, PARQUET_ENDINGS = b"PAR1", (".parquet", ".pq")
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,25 @@ def load(source: File) -> Upload:
         return Upload(path.name, path.read_bytes())
     except OSError as error:
         raise Refusal(f"Cannot open {path}: {error.strerror}. Check the name and the folder.", kind="file") from None
+
+
+def is_large_or_parquet(source: str | os.PathLike[str]) -> bool:
+    """Whether a path is a very large file, a Parquet file or a folder of Parquet parts. False if it cannot be read."""
+    path = Path(source)
+    try:
+        if path.is_dir():
+            return bool(parts := parquet_parts(path)) and all(each.suffix.lower() in PARQUET_ENDINGS for each in parts)
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return file.read(len(PARQUET_MARK)) == PARQUET_MARK or path.stat().st_size > IN_MEMORY_TEXT
+    except (OSError, ValueError):
+        return False
+
+
+def parquet_parts(folder: Path) -> list[Path]:
+    """The files of a folder, without the markers that Spark leaves beside its parts."""
+    return [file for file in _files_below(folder) if not file.name.startswith("_")]
 
 
 def find_files(given: Sequence[File]) -> list[Found]:

@@ -71,12 +71,18 @@ def with_labels(grid: Grid, source: Any, option: str, labels: Any) -> Grid:
             labels = labels.reindex(source.index)
         elif source.index.isin(labels.index).any() or not _is_pandas(labels.index, "RangeIndex"):
             raise Refusal("The index of " + mention(option) + " does not match that of the ratings. Align them first.")
-    column = from_values(labels)
-    if len(column) != grid.height:
-        raise Refusal(mention(option) + f" has {counted(len(column), 'label')}, but there are {grid.height:,} rows.")
+    column = column_of_labels(option, labels, grid.height)
     assert grid.headings is not None
     headings = [[*level, ""] for level in grid.headings[:-1]] + [[*grid.headings[-1], f"({option})"]]
     return replace(grid, columns=[*grid.columns, column], headings=headings)
+
+
+def column_of_labels(option: str, labels: Any, height: int) -> Column:
+    """The labels given to an option, one for each row."""
+    column = from_values(labels)
+    if len(column) != height:
+        raise Refusal(mention(option) + f" has {counted(len(column), 'label')}, but there are {height:,} rows.")
+    return column
 
 
 def as_matrix(source: Any) -> NDArray[Any]:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
+from typing import Any
 
 from coincide.arrays import Ints
-from coincide.messages import Refusal
+from coincide.messages import Note, Refusal
 from coincide.sources.columns import Column
 
 MOST_COLUMNS = 20_000
@@ -28,6 +29,10 @@ class Grid:
     index: int = 0  # leading columns that were a dataframe's index or a dict's keys, and so name the rows
     either_way: bool = False  # a dict of dicts, whose rows could as well be its columns
     partial: bool = False  # only the first rows of a larger table
+    clean: bool = False  # it was read before, as a record's data were, so nothing is left to find out
+    rows: Ints | None = None  # its rows' numbers in that earlier source
+    notes: tuple[Note, ...] = ()  # on how that source was read
+    reading: dict[str, Any] | None = None  # the options by which it was
     delimiter: str = ""
     encoding: str = "UTF-8"
     lengths: Ints | None = None  # the cells in each row, if the rows of a text differ

@@ -26,7 +26,6 @@ _UNCHOSEN = {
     "scoring": "Not declared: partial-interval",
 }
 _APPLIES_WITH = {  # an option that is left alone is shown only beside these choices of another
-    **dict.fromkeys(["unit", "observer", "value"], "layout long"),
     **dict.fromkeys(["resamples", "seed"], "ci bootstrap"),
     **dict.fromkeys(["agreement", "measure", "model", "raters", "rater_share"], "coefficient icc"),
     "proportions": "coefficient ac1 kappa alpha",

@@ -1,19 +1,23 @@
 """What was read from the user's table, shown before any coefficient is computed."""
 
 import contextlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from coincide.behavior.reading import read_entries
-from coincide.data.cells import read_cells
-from coincide.data.dataset import Dataset, Upload
-from coincide.data.read import read_ratings, read_scores
-from coincide.data.sheet import read_sheet
+from coincide.data.dataset import Dataset
 from coincide.messages import Refusal, counted
 from coincide.options.base import declared
 from coincide.options.behavior import BehaviorOptions
 from coincide.options.categories import CategoryOptions
 from coincide.options.ratings import ReadingOptions
+from coincide.reading.body import Body
+from coincide.reading.headers import find_header
+from coincide.reading.labels import Wanted
+from coincide.reading.read import read_variables
+from coincide.reading.reading import PLAIN
+from coincide.sources.grid import Grid
+from coincide.sources.opened import read_file
 from coincide.web.remedies import answer, as_changes
 from coincide.web.replies import Reply, answered, problem
 from coincide.web.submission import Submission
@@ -24,7 +28,7 @@ MOST_EDITED_CELLS, MOST_SHOWN_COLUMNS, GLIMPSE_ROWS, MOST_NAMES = 200_000, 100, 
 
 
 @dataclass(frozen=True)
-class Reading:
+class Preview:
     """A list of names is cut to `MOST_NAMES` on display."""
 
     facts: dict[str, str | list[str]]
@@ -40,9 +44,19 @@ def preview(submission: Submission) -> Reply:
         sheet = str(submission.options.get("sheet") or "").strip() or None
         parts["sheet"] = submission.sheet_names()
         with contextlib.suppress(Refusal):  # the reading below gives the reason, unless the file is an export
-            parts["table"] = _table(files[0], sheet)
-            header = read_sheet(files[0], sheet, bool(submission.options.get("no_header"))).header
-            parts["columns"] = [name for name in header[:MOST_SHOWN_COLUMNS] if name]
+            for grid in read_file(files[0], sheet)[:1]:
+                parts["table"] = _table(grid) if len(parts["sheet"]) < 2 or sheet else None
+                top = Body.of(
+                    grid,
+                    find_header(
+                        grid, PLAIN.given({"as_is": True, "no_header": bool(submission.options.get("no_header"))})
+                    ),
+                )
+                parts["columns"] = [
+                    name
+                    for name, written in zip(top.headings, top.written, strict=True)
+                    if written or not top.header_rows
+                ][:MOST_SHOWN_COLUMNS]
     try:
         reading = _read(submission, submission.given())
     except Refusal as refusal:
@@ -66,34 +80,44 @@ def _tried(refusal: Refusal, submission: Submission) -> Refusal:
     return refusal
 
 
-def _table(file: Upload, sheet: str | None) -> dict[str, Any] | None:
+def _table(grid: Grid) -> dict[str, Any] | None:
     """All the cells if the browser can edit that many; otherwise the first few, to look at."""
-    if file.content.startswith(b"PAR1") or file.name.lower().endswith(".json"):
+    if grid.headings is not None or not (grid.delimiter or grid.sheet):
         return None
-    cells = read_cells(file, sheet)
-    height, width = len(cells.columns[0]) if cells.columns else 0, len(cells.columns)
+    height, width = grid.height, len(grid.columns)
     whole = height * width <= MOST_EDITED_CELLS and width <= MOST_SHOWN_COLUMNS
-    shown = height if whole else GLIMPSE_ROWS
-    columns = [each.head(shown).fill_null("") for each in cells.columns[:MOST_SHOWN_COLUMNS]]
-    rows = list(zip(*(column.to_list() for column in columns), strict=True))
-    return {"rows": rows, "delimiter": cells.delimiter or "\t", "whole": whole, "height": height, "width": width}
+    columns = [each.texts(slice(height if whole else GLIMPSE_ROWS)) for each in grid.columns[:MOST_SHOWN_COLUMNS]]
+    delimiter = grid.delimiter.strip(" ") or "\t"
+    return {
+        "rows": list(zip(*columns, strict=True)),
+        "delimiter": delimiter,
+        "whole": whole,
+        "height": height,
+        "width": width,
+    }
 
 
-def _read(submission: Submission, given: dict[str, Any]) -> Reading:
+def _read(submission: Submission, given: dict[str, Any]) -> Preview:
     kind, source = submission.entry.options, submission.source()
     if issubclass(kind, BehaviorOptions):
         return _read_behavior(source, kind.of({"method": "total-count", "window": 0} | given))
     reader = CategoryOptions if issubclass(kind, CategoryOptions) else ReadingOptions
-    wanted = [*declared(ReadingOptions), "categories"]
-    options = reader.of({name: given.get(name) for name in wanted if name != "pseudonymize" and name in given})
-    if not isinstance(options, CategoryOptions):
-        scores = read_scores(source, options)
-        return Reading(_facts(scores), list(scores.notes))
-    ordered = given.get("weights", given.get("level")) not in (None, "none", "nominal")
-    ratings = read_ratings(source, options, ordered=ordered and submission.matrix is None)
+    options = reader.of(
+        {name: given.get(name) for name in declared(reader) if name != "pseudonymize" and name in given}
+    )
+    graded = given.get("weights", given.get("level")) not in (None, "none", "nominal") and submission.matrix is None
+    wanted = Wanted(reader is ReadingOptions, categories=getattr(options, "categories", None), missing=options.marks)
+    first, *others = read_variables(source, options, wanted)
+    variables = {"Variables": [str(each.name) for each in (first, *others)]} if others else {}
+    if wanted.scores:
+        scores = first.scores(wanted)
+        return Preview(_facts(scores) | variables, list(scores.notes))
+    ratings = first.ratings(replace(wanted, ordered=graded and not others))
+    if others:
+        return Preview(_facts(ratings) | variables, list(ratings.notes))
     labels = list(ratings.scale.labels)
     title = "Categories declared" if ratings.scale.declared else "Categories found"
-    return Reading(_facts(ratings) | {title: labels}, list(ratings.notes), labels if len(labels) <= MOST_NAMES else [])
+    return Preview(_facts(ratings) | {title: labels}, list(ratings.notes), labels if len(labels) <= MOST_NAMES else [])
 
 
 def _facts(data: Dataset) -> dict[str, str | list[str]]:
@@ -105,7 +129,7 @@ def _facts(data: Dataset) -> dict[str, str | list[str]]:
     }
 
 
-def _read_behavior(source: Any, options: BehaviorOptions) -> Reading:
+def _read_behavior(source: Any, options: BehaviorOptions) -> Preview:
     entries = read_entries(source, options)
     facts: dict[str, str | list[str]] = {
         "Read": f"{counted(entries.rows.height, 'entry', 'entries')} in {counted(len(entries.files), 'file')}",
@@ -115,4 +139,4 @@ def _read_behavior(source: Any, options: BehaviorOptions) -> Reading:
         if column in entries.rows.columns:
             names = entries.rows[column].drop_nulls().unique(maintain_order=True)
             facts[f"{column.title()}s"] = [str(name) for name in names] or "None named"
-    return Reading(facts, [*entries.notes, *(f"Set aside {each.file}: {each.reason}." for each in entries.skipped)])
+    return Preview(facts, [*entries.notes, *(f"Set aside {each.file}: {each.reason}." for each in entries.skipped)])

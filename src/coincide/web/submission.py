@@ -12,11 +12,12 @@ from python_calamine import CalamineError, CalamineWorkbook
 from xlsxwriter.exceptions import XlsxWriterException
 
 from coincide.api import COMMANDS, Command
-from coincide.data.cells import WORKBOOK_MARKS, read_cells
 from coincide.data.dataset import Source, Upload
 from coincide.messages import Refusal, mention, quoted
 from coincide.options import kinds
 from coincide.options.base import Option, declared
+from coincide.sources.text import read_text
+from coincide.sources.workbooks import WORKBOOK_MARKS
 from coincide.web import limits
 
 OWN_MATRIX = "own matrix"  # the choice of weights or level that stands for the uploaded matrix
@@ -89,8 +90,6 @@ class Submission(msgspec.Struct, forbid_unknown_fields=True):
         found = self.uploads()
         if not found:
             raise Refusal("There are no data yet. Paste a table, choose a file, or type into the table.")
-        if len(found) > 1 and self.entry.takes == "file":
-            raise Refusal("This worksheet reads one file. Remove the others.")
         return found if len(found) > 1 else found[0]
 
     def given(self) -> dict[str, Any]:
@@ -128,7 +127,8 @@ def check_options(entry: Command, given: Mapping[str, Any]) -> None:
             continue
         if kind.shape == "path":
             raise Refusal("The page writes no file on this computer. Use the download buttons.")
-        if kind.shape == "matrix" and isinstance(value, str) and value not in kind.choices:
+        named = (each.rpartition("=")[2].strip() for each in kinds.split(value)) if isinstance(value, str) else ()
+        if kind.shape == "matrix" and not set(named) <= set(kind.choices):
             raise Refusal(mention(name) + f" must be one of {', '.join(kind.choices)}, or an uploaded matrix.")
         if name == "resamples" and option.read(value) > limits.MOST_RESAMPLES:
             raise Refusal(
@@ -142,8 +142,8 @@ def _as_workbook(table: Upload, sheet: str) -> Upload:
     with contextlib.suppress(XlsxWriterException):
         with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
             cells = book.add_worksheet(sheet)
-            for column, texts in enumerate(read_cells(table).columns):
-                for row, text in enumerate(texts):
+            for column, texts in enumerate(read_text(table.content).columns):
+                for row, text in enumerate(texts.texts()):
                     if text:
                         cells.write_string(row, column, text)
         return Upload(table.name, content.getvalue())

@@ -3,9 +3,12 @@
 import numpy as np
 
 from coincide.arrays import Flags
-from coincide.messages import MOST_LISTED, Place, Refusal, Undefined, counted, quoted
+from coincide.messages import MOST_LISTED, Place, Refusal, Remedy, Undefined, counted, mention, quoted
 from coincide.stats.agreement import Sample
 from coincide.worksheets.tallies import Tallies
+
+INCOMPLETE = Remedy("Use every rating, by the method that allows for missing ones.", {"incomplete": True})
+COMPLETE_CASES = Remedy("Use only the units that every observer rated, and list the others.", {"complete_cases": True})
 
 
 def unequal_groups(sample: Sample) -> Flags:
@@ -39,8 +42,10 @@ def unequal_ratings(working: Tallies, group: str | None) -> Refusal:
     return Refusal.at(
         f"This method needs {need}, but ratings are missing or unequal in {counted(n_odd, 'unit')}{where}:",
         places,
-        "Fill them in from the source records, or give --incomplete for the method that allows unequal numbers.",
+        "Fill them in from the source records, if they were rated.",
         max(n_odd, len(places)),
+        remedies=[COMPLETE_CASES, INCOMPLETE] if by_observer and usual == 2 else [INCOMPLETE, COMPLETE_CASES],
+        kind="missing",
     )
 
 
@@ -53,13 +58,13 @@ def why_undefined(chance: str, n_pairable: float, n_categories: int, n_clusters:
         )
     if n_clusters == 1:
         return Undefined(
-            "All units lie in a single cluster, and --cluster needs at least two to measure how clusters vary. "
-            "Without --cluster the result speaks of this one only, and takes its units as independent."
+            "All units lie in a single cluster, and at least two are needed to measure how clusters vary. "
+            "Without " + mention("cluster") + " the result speaks of this one only, and takes its units as independent."
         )
     if n_categories < 2 and chance in ("ac1", "brennan-prediger"):
         return Undefined(
             "Every rating is in one category, and the coefficient is undefined with fewer than two. "
-            "List every category that could have been given with --categories."
+            "List every category that could have been given with " + mention("categories") + "."
         )
     term = "expected disagreement is zero" if chance == "alpha" else "chance agreement is 1"
     return Undefined(

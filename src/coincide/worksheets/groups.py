@@ -2,32 +2,57 @@
 
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from coincide.arrays import Floats, Ints
 from coincide.data.dataset import Source
 from coincide.data.ratings import Ratings
-from coincide.messages import Refusal, Undefined
+from coincide.messages import Refusal, Undefined, mention
 from coincide.options.categories import CategoryOptions
+from coincide.reading.labels import Wanted
+from coincide.reading.variable import Variable
 from coincide.results import Result, Results, UndefinedResult
 from coincide.stats.agreement import Chance
 from coincide.stats.profiles import batches
 from coincide.worksheets import design
 from coincide.worksheets.categorical import Analysis
 from coincide.worksheets.figures import Figures, figures
-from coincide.worksheets.method import Method, read_for
+from coincide.worksheets.method import Method, Question
+from coincide.worksheets.variables import Prepared, for_each_variable
 
 
 def analyze(source: Source, options: CategoryOptions, chance: Chance) -> Result[Any] | Results[Result[Any]]:
-    """Read the ratings, and answer the declared question for all of them or for each group."""
-    whole = Analysis(*read_for(source, options, chance), options)
+    """Read the ratings, and answer the declared question for all of them, or for each variable and group."""
+
+    def prepare(variable: Variable, own: CategoryOptions) -> Prepared:
+        question = Question.of(own, chance)
+        ratings = variable.ratings(question.wanted)
+        ratings = ratings.pseudonymized() if own.pseudonymize else ratings
+        whole = Analysis(ratings, question.method(ratings, doubt=not own.as_is), own)
+        n_units, n_ratings = len(ratings.units), partial(_count_ratings, ratings)
+        return Prepared(ratings, partial(_results, whole), lambda why: whole.undefined(why, n_units, n_ratings()))
+
+    wanted = Wanted(categories=cast(Any, options.categories), missing=options.marks)
+    found: Result[Any] | Results[Result[Any]] = for_each_variable(source, options, wanted, prepare)
+    return found
+
+
+def _count_ratings(ratings: Ratings) -> float:
+    profiles, _ = ratings.profiles()
+    return float(profiles.frequency @ profiles.size)
+
+
+def _results(whole: Analysis) -> Result[Any] | Results[Result[Any]]:
+    options = whole.options
     grouping = whole.ratings.groups
     if grouping is None:
         return whole.result()
     if getattr(options, "what_if_totals", None) is not None:
-        raise Refusal("--what-if-totals belongs to one set of units, so it cannot go with --by.")
+        raise Refusal(
+            mention("what_if_totals") + " belongs to one set of units, so it cannot go with " + mention("by") + "."
+        )
     groups = Groups(whole)
     return Results(grouping.column, grouping.names, groups.result, options, None if groups.alone else groups.summary)
 

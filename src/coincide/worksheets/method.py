@@ -2,25 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from coincide.arrays import Floats, Ints
-from coincide.data.dataset import Source
-from coincide.data.labels import OUT_OF_RANGE, Scale, numbers_in, out_of_range
 from coincide.data.ratings import Ratings
-from coincide.data.read import read_ratings
-from coincide.data.words import key
-from coincide.messages import Refusal, listed, quoted
+from coincide.data.scale import Scale
+from coincide.messages import Refusal, Remedy, listed, mention, quoted
 from coincide.options.categories import CategoryOptions
+from coincide.reading.labels import OUT_OF_RANGE, Wanted, numbers_in, out_of_range
 from coincide.results import plain
+from coincide.sources.spelling import key
 from coincide.stats import distances
 from coincide.stats.agreement import Chance, Sample
 from coincide.stats.profiles import Profiles
 
 if TYPE_CHECKING:
-    from coincide.data.square import Square
+    from coincide.reading.square import Square
 
 MOST_FOR_FUNCTION = 2000
 MOST_SHARES = 50_000_000  # observers × categories, for Cohen's and Conger's kappa
@@ -83,41 +82,65 @@ class Method:
         return distance
 
 
-def read_for(source: Source, options: CategoryOptions, chance: Chance) -> tuple[Ratings, Method]:
-    """Read the ratings as the declared method needs them."""
-    flag = "--level" if chance == "alpha" else "--weights"
-    given: Any = getattr(options, flag[2:])
-    period, square = getattr(options, "period", None), None
-    metric = "own"
-    if given is None or (isinstance(given, str) and (given in distances.FORMULAS or given in ("none", *_LINEAR_TIME))):
-        metric = "nominal" if given in (None, "none") else given
-    elif not callable(given):
-        from coincide.data.square import read_square
+@dataclass(frozen=True)
+class Question:
+    """The declared method, before the categories are known. `given` is the value of `option`: a level or weights."""
 
-        square = read_square(given, flag)
-        options = replace(options, categories=options.categories or square.labels)
-    elif chance != "alpha":
-        raise Refusal("--weights takes a name or a matrix. A function of two values is for alpha's level.")
-    ordered = metric not in ("nominal", "own") or square is not None
-    ratings = read_ratings(source, options, ordered=ordered, positive=metric == "ratio", by_observer=chance == "cohen")
-    scale = ratings.scale
-    if given is None and not scale.declared and not ratings.headed:
-        _check_not_measurements(ratings, chance)
-    _check_scale(ratings, Method(chance, metric, period))
-    if metric != "own":
-        return ratings, Method(chance, metric, period)
-    matrix = _evaluated(given, scale) if square is None else _aligned(square, scale, flag)
-    return ratings, Method(chance, metric, matrix=_as_distances(matrix, scale, flag))
+    chance: Chance
+    option: str
+    given: Any
+    metric: str
+    period: float | None
+    square: "Square | None"
+    wanted: Wanted
+
+    @classmethod
+    def of(cls, options: CategoryOptions, chance: Chance) -> "Question":
+        """From the options of one variable."""
+        option = "level" if chance == "alpha" else "weights"
+        given, metric, square, categories = getattr(options, option), "own", None, options.categories
+        if given is None or (
+            isinstance(given, str) and (given in distances.FORMULAS or given in ("none", *_LINEAR_TIME))
+        ):
+            metric = "nominal" if given in (None, "none") else given
+        elif not callable(given):
+            from coincide.reading.square import read_square
+
+            square = read_square(given, option)
+            categories = categories or square.labels
+        elif chance != "alpha":
+            raise Refusal(
+                mention("weights") + " takes a name or a matrix. A function of two values is for alpha's level."
+            )
+        ordered = metric not in ("nominal", "own") or square is not None
+        wanted = Wanted(False, ordered, metric == "ratio", chance == "cohen", cast(Any, categories), options.marks)
+        return cls(chance, option, given, metric, getattr(options, "period", None), square, wanted)
+
+    def method(self, ratings: Ratings, *, doubt: bool) -> Method:
+        """The method on these ratings' categories. With `doubt`, numbers that look like measurements are a stop."""
+        scale, method = ratings.scale, Method(self.chance, self.metric, self.period)
+        if doubt and self.given is None and not scale.declared and not ratings.headed:
+            _check_not_measurements(ratings, self.chance)
+        _check_scale(ratings, method)
+        if self.metric != "own":
+            return method
+        matrix = _evaluated(self.given, scale) if self.square is None else _aligned(self.square, scale, self.option)
+        return Method(self.chance, self.metric, matrix=_as_distances(matrix, scale, self.option))
 
 
 def _check_not_measurements(ratings: Ratings, chance: Chance) -> None:
-    numbers = ratings.scale.numbers
-    if numbers is not None and len(numbers) > 10 and (len(numbers) > len(ratings.units) or (numbers % 1).any()):
-        codes = "--level nominal" if chance == "alpha" else "--weights none"
+    if ratings.scale.like_measurements(len(ratings.units)):
+        codes = {"level": "nominal"} if chance == "alpha" else {"weights": "none"}
+        graded = Remedy("Give credit for near misses, by their squared distance.", {"weights": "quadratic"})
+        interval = Remedy("They are measurements: use alpha at the interval level.", {"level": "interval"})
         raise Refusal(
-            f"The ratings hold {len(numbers):,} different numbers and look like measurements, but this coefficient "
-            "would count only exact matches. Use icc, or alpha with --level interval. "
-            f"If the numbers are category codes, give {codes} or list them with --categories."
+            f"The ratings hold {len(ratings.scale):,} different numbers and look like measurements, but this "
+            "coefficient would count only exact matches. Measurements suit icc, or interval alpha.",
+            remedies=[
+                *([interval] if chance == "alpha" else [replace(interval, command="alpha"), graded]),
+                Remedy("The numbers are codes for categories.", codes),
+            ],
+            kind="measurements",
         )
 
 
@@ -125,14 +148,16 @@ def _check_scale(ratings: Ratings, method: Method) -> None:
     scale, metric = ratings.scale, method.metric
     if scale.declared and scale.numbers is not None and metric not in ("nominal", "own"):
         if metric == "ratio" and scale.numbers.min() < 0:
-            raise Refusal("A ratio scale has no negative values, but --categories has. Choose another scale.")
+            raise Refusal(
+                "A ratio scale has no negative values, but " + mention("categories") + " has. Choose another scale."
+            )
         if out_of_range(scale.numbers).any():
-            raise Refusal(f"{OUT_OF_RANGE[0]} --categories has one that is not.")
+            raise Refusal(f"{OUT_OF_RANGE[0]} " + mention("categories") + " has one that is not.")
     pairwise = metric not in _LINEAR_TIME and not (method.chance == "alpha" and metric in ("ordinal", "circular"))
     if pairwise and len(scale) > distances.MOST_PAIRWISE:
         raise Refusal(
             f"There are {len(scale):,} different values. The {metric} distance is worked out for every pair of them, "
-            f"and is limited to {distances.MOST_PAIRWISE:,}. Round the scores, or use alpha with --level interval."
+            f"and is limited to {distances.MOST_PAIRWISE:,}. Round the scores, or use alpha at the interval level."
         )
     if method.chance == "cohen":
         if ratings.observers is None:
@@ -153,13 +178,13 @@ def _evaluated(function: Callable[[Any, Any], Any], scale: Scale) -> Floats:
     return np.array([[function(a, b) for b in values] for a in values], np.float64)
 
 
-def _aligned(square: "Square", scale: Scale, flag: str) -> Floats:
+def _aligned(square: "Square", scale: Scale, option: str) -> Floats:
     """The matrix in the order of the categories: by label, or else as it stands."""
     if square.labels is None:
         if len(square.values) != len(scale):
             raise Refusal(
-                f"The matrix of {flag} has {len(square.values)} rows, but the categories are {listed(scale.labels)}. "
-                "List its categories in order with --categories, or label its rows and columns."
+                f"The matrix has {len(square.values)} rows, but the categories are {listed(scale.labels)}. "
+                "List its categories in order with " + mention("categories") + ", or label its rows and columns."
             )
         return square.values
 
@@ -173,13 +198,15 @@ def _aligned(square: "Square", scale: Scale, flag: str) -> Floats:
     ]
     if None in order:
         raise Refusal(
-            f"The matrix of {flag} has no row for category {quoted(scale.labels[order.index(None)])}. Add one."
+            "The matrix of "
+            + mention(option)
+            + f" has no row for category {quoted(scale.labels[order.index(None)])}. Add one."
         )
     return square.values.take(np.array(order), 0).take(np.array(order), 1)
 
 
-def _as_distances(matrix: Floats, scale: Scale, flag: str) -> Floats:
-    weights = flag == "--weights"
+def _as_distances(matrix: Floats, scale: Scale, option: str) -> Floats:
+    weights = option == "weights"
     delta = 1 - matrix if weights else matrix
     rules = {
         f"be {int(weights)} on the diagonal": np.diag(abs(delta.diagonal()) > 1e-12),
@@ -193,5 +220,5 @@ def _as_distances(matrix: Floats, scale: Scale, flag: str) -> Floats:
             row, column = np.argwhere(broken)[0]
             pair = f"{quoted(scale.labels[row])} with {quoted(scale.labels[column])}"
             what = "agreement weights" if weights else "distances"
-            raise Refusal(f"The {what} of {flag} must {rule}, but {pair} has {matrix[row, column]:g}. Correct them.")
+            raise Refusal(f"The {what} must {rule}, but {pair} has {matrix[row, column]:g}. Correct them.")
     return delta

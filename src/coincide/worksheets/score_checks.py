@@ -4,8 +4,9 @@ import numpy as np
 
 from coincide.arrays import Floats, renumber
 from coincide.data.scores import Scores
-from coincide.messages import MOST_LISTED, Place, Refusal, Remedy, Undefined, counted
+from coincide.messages import MOST_LISTED, Place, Refusal, Remedy, Undefined, counted, mention
 from coincide.stats.anova import FINEST, LARGEST, SMALLEST, resolved
+from coincide.worksheets.design import COMPLETE_CASES
 
 
 def require_named(scores: Scores, what: str, remedy: str, *remedies: Remedy) -> None:
@@ -38,7 +39,7 @@ def require_complete(scores: Scores, why: str, remedy: str, *remedies: Remedy) -
             places,
             remedy,
             total,
-            remedies=remedies,
+            remedies=[*remedies[:1], COMPLETE_CASES, *remedies[1:]],
             kind="missing",
         )
 
@@ -56,8 +57,10 @@ def require_equal_counts(scores: Scores) -> None:
         raise Refusal.at(
             "The one-way ICC needs as many scores for every target, but some are missing:",
             [scores.locate(i, what=f"{counts[i]} of {most[group[i]]} scores") for i in short[:MOST_LISTED]],
-            "Fill them in from the source record, or add --incomplete to use every score given.",
+            "Fill them in from the source record, if they exist.",
             len(short),
+            remedies=[Remedy("Use every score given.", {"incomplete": True})],
+            kind="missing",
         )
 
 
@@ -88,6 +91,6 @@ def require_clusters(clusters: int) -> None:
     """Refuse a single cluster."""
     if clusters < 2:
         raise Undefined(
-            "Every unit is in one cluster, so nothing shows how clusters differ and --cluster can give no interval. "
-            "Add clusters, or leave --cluster out to speak of this one alone."
+            "Every unit is in one cluster, so nothing shows how clusters differ and there can be no interval. "
+            "Add clusters, or leave " + mention("cluster") + " out to speak of this one alone."
         )

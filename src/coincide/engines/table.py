@@ -3,21 +3,20 @@
 import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import narwhals as nw
 import polars as pl
 
-from coincide.data.engines import NotCounted
-from coincide.data.sheet import Sheet, read_sheet
+from coincide.engines import NotCounted
+from coincide.sources.grid import Grid
 
 Lazy: TypeAlias = nw.LazyFrame[Any]
 
 PART_CELLS = 15_000_000  # cells worked on at once on this machine
 MOST_PASSES = 5  # with more parts than this, one pass that sets them aside is quicker than a pass for each
-HEAD = 400
 
 
 def collect(frame: Lazy, most: int | None = None, what: str = "") -> pl.DataFrame:
@@ -30,19 +29,16 @@ def collect(frame: Lazy, most: int | None = None, what: str = "") -> pl.DataFram
 
 
 @dataclass(frozen=True)
-class Table:
-    """`cells` is the size of a table on this machine. `rereadable` says that another pass over it costs little."""
+class LazyTable:
+    """`frame` has the columns c0, c1 and so on, and `head` holds its first rows under their own headings.
+
+    `cells` is the size of a table on this machine. `rereadable` says that another pass over it costs little.
+    """
 
     frame: Lazy
-    name: str = ""
+    head: Grid
     cells: int = 0
     rereadable: bool = False
-    head: Sheet | None = None
-
-    def first_rows(self) -> Sheet:
-        """The header and some rows, on which the columns' roles are decided as for any table."""
-        sheet = self.head or read_sheet(collect(self.frame.head(HEAD)))
-        return replace(sheet, name=self.name, partial=True)
 
     def parts(self, frame: Lazy, unit: str | None) -> Iterator[Lazy]:
         """`frame`, a query on this table, in parts of bounded size. Spark and DuckDB bound their own memory."""
