@@ -4,11 +4,11 @@ from typing import TypeAlias
 
 from coincide.api.commands import command
 from coincide.data.dataset import Source
+from coincide.methods.categories.agreement_working import AgreementWorking
+from coincide.methods.categories.alpha_working import AlphaWorking
+from coincide.methods.categories.groups import analyze
 from coincide.options.categories import AC1Options, AgreementOptions, AlphaOptions
 from coincide.results import Result, Results
-from coincide.worksheets.agreement import AgreementWorking
-from coincide.worksheets.alpha import AlphaWorking
-from coincide.worksheets.groups import analyze
 
 Agreement: TypeAlias = Result[AgreementWorking] | Results[Result[AgreementWorking]]
 

@@ -3,8 +3,8 @@
 from coincide.api.commands import command
 from coincide.data.dataset import Source
 from coincide.messages import Refusal
+from coincide.methods.planning.sample_size import SampleSize, compute
 from coincide.options.sample_size import SampleSizeOptions
-from coincide.worksheets.sample_size import SampleSize, compute
 
 
 @command(SampleSizeOptions, takes="nothing")

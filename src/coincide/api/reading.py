@@ -2,11 +2,11 @@
 
 from coincide.api.commands import command
 from coincide.messages import Refusal, mention
+from coincide.methods.read.tidy_rows import TidyRows, tidy_rows
 from coincide.options.ratings import ReadingOptions
 from coincide.reading.labels import Wanted
 from coincide.reading.read import read_whole
 from coincide.sources.files import Source
-from coincide.worksheets.read import TidyRows, tidy_rows
 
 
 @command(ReadingOptions)

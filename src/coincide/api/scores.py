@@ -8,17 +8,17 @@ from typing import TypeVar
 from coincide.api.commands import command
 from coincide.data.dataset import Source
 from coincide.data.scores import Scores
+from coincide.methods.scores import ccc as ccc_worksheet
+from coincide.methods.scores import icc as icc_worksheet
+from coincide.methods.scores.ccc_working import CCCWorking
+from coincide.methods.scores.groups import undefined
+from coincide.methods.scores.icc_working import ICCWorking
+from coincide.methods.shared.runner import Prepared, for_each_variable
 from coincide.options.scores import CCCOptions, ICCOptions, ScoreOptions
 from coincide.reading.labels import Wanted
 from coincide.reading.variable import Variable
 from coincide.results import Result, Results
 from coincide.stats.icc import Form
-from coincide.worksheets import ccc as ccc_worksheet
-from coincide.worksheets import icc as icc_worksheet
-from coincide.worksheets.ccc_working import CCCWorking
-from coincide.worksheets.icc_working import ICCWorking
-from coincide.worksheets.score_groups import undefined
-from coincide.worksheets.variables import Prepared, for_each_variable
 
 S = TypeVar("S", bound=ScoreOptions)
 R = TypeVar("R")

@@ -10,6 +10,8 @@ import numpy as np
 from coincide.data.coding import as_text
 from coincide.data.tidy import CLUSTER, COLUMN, COUNT, FREQUENCY, GROUP, ROW, TABLE, Tidy
 from coincide.messages import Refusal, listed, quoted
+from coincide.methods.categories.method import Question
+from coincide.methods.shared.runner import options_for
 from coincide.options.categories import CategoryOptions
 from coincide.options.ratings import CoefficientOptions
 from coincide.reading.in_memory import Read
@@ -23,8 +25,6 @@ from coincide.sources.columns import Column, joined, texts_of
 from coincide.sources.files import Source
 from coincide.sources.spelling import key
 from coincide.stats.agreement import Chance
-from coincide.worksheets.method import Question
-from coincide.worksheets.variables import options_for
 
 Cells = dict[str, list[str]]  # columns by role
 

@@ -6,12 +6,12 @@ from typing import Any
 
 from coincide import report
 from coincide.messages import Note, Remedy, Text
+from coincide.methods.shared.document import sections
 from coincide.record import plan_sections, release_sections, trail_sections
 from coincide.record.disguise import Codes, Names, Withheld, without_subjects
 from coincide.record.history import History
 from coincide.record.standing import for_paper, status
 from coincide.report.document import Document, Facts, Paragraph, Section
-from coincide.report.outline import sections
 from coincide.report.spelling import with_messages, with_remedies
 from coincide.report.wording import NONE_EXCLUDED, joined
 from coincide.results import Outcome

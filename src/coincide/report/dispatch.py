@@ -7,25 +7,25 @@ from typing import Any, cast
 
 from coincide.behavior.ioa import IOAResult, IOAResults
 from coincide.behavior.study import Study
-from coincide.report.agreement import AgreementSheet
-from coincide.report.alpha import AlphaSheet
-from coincide.report.ccc import CCCSheet
+from coincide.methods.categories.agreement_document import AgreementSheet
+from coincide.methods.categories.agreement_working import AgreementWorking
+from coincide.methods.categories.alpha_document import AlphaSheet
+from coincide.methods.categories.alpha_working import AlphaWorking
+from coincide.methods.planning.document import sample_size
+from coincide.methods.planning.sample_size import SampleSize
+from coincide.methods.read.document import read_document
+from coincide.methods.read.tidy_rows import TidyRows
+from coincide.methods.scores.ccc_document import CCCSheet
+from coincide.methods.scores.ccc_working import CCCWorking
+from coincide.methods.scores.icc_document import ICCSheet
+from coincide.methods.scores.icc_working import ICCWorking
+from coincide.methods.shared.document import outline
+from coincide.methods.shared.groups_document import Groups, undefined
+from coincide.methods.shared.worksheet import Worksheet
 from coincide.report.document import Document
-from coincide.report.groups import Groups, undefined
-from coincide.report.icc import ICCSheet
 from coincide.report.ioa import one_behavior, several_behaviors
-from coincide.report.outline import outline
-from coincide.report.read import read_document
-from coincide.report.sample_size import sample_size
 from coincide.report.study import study_document
-from coincide.report.worksheet import Worksheet
 from coincide.results import Outcome, Result, Results, UndefinedResult, Working
-from coincide.worksheets.agreement import AgreementWorking
-from coincide.worksheets.alpha import AlphaWorking
-from coincide.worksheets.ccc_working import CCCWorking
-from coincide.worksheets.icc_working import ICCWorking
-from coincide.worksheets.read import TidyRows
-from coincide.worksheets.sample_size import SampleSize
 
 UNPLANNED = "Not planned in advance"
 _DESCRIBER = "_describer"

@@ -8,14 +8,17 @@ import xlsxwriter
 from coincide.behavior.ioa import IOAResult, IOAResults
 from coincide.behavior.study import Study
 from coincide.messages import printable
+from coincide.methods.categories import workbook as categories
+from coincide.methods.categories.agreement_working import AgreementWorking
+from coincide.methods.categories.alpha_working import AlphaWorking
+from coincide.methods.scores import workbook as scores
+from coincide.methods.scores.icc_working import AnovaWorking
+from coincide.methods.shared import data_sheet as data
 from coincide.report.document import Block, Bullets, Chart, Document, Facts, Headline, Paragraph, Table
 from coincide.report.saving import WORKBOOK_MARK
-from coincide.report.workbook import categories, data, scores, sessions
+from coincide.report.workbook import sessions
 from coincide.report.workbook.sheet import Book, Sheet
 from coincide.results import Outcome, Result, Results
-from coincide.worksheets.agreement import AgreementWorking
-from coincide.worksheets.alpha import AlphaWorking
-from coincide.worksheets.icc_working import AnovaWorking
 
 MOST_LIVE_UNITS, MOST_LIVE_COLUMNS = 5000, 30
 

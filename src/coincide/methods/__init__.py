@@ -1,0 +1,1 @@
+"""A folder for each kind of question, with its checks, working, notes, document and workbook."""

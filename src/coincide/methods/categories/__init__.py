@@ -1,0 +1,1 @@
+"""Agreement on categories: AC1, alpha, the kappas, Brennan-Prediger and pair agreement."""

@@ -1,0 +1,1 @@
+"""How a source would be read, shown without computing anything."""
