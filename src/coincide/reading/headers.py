@@ -62,11 +62,13 @@ class TopRows:
         alike = unlike = 0
         for j, cell in enumerate(self.rows[i]):
             column = [row[j] for row in below if value_of(row[j]) is not None]
-            if (value := value_of(cell)) is None or not column:
+            if not cell or not any(row[j] for row in below):
                 continue
-            if 2 * sum(isinstance(value_of(each), float) for each in column) > len(column):
+            if (value := value_of(cell)) is None:  # such as NA or a dash
+                alike += any(key(row[j]) == key(cell) for row in below) or len(cell) < 2
+            elif 2 * sum(isinstance(value_of(each), float) for each in column) > len(column):
                 alike, unlike = alike + isinstance(value, float), unlike + isinstance(value, str)
-            elif shape := _series(column):
+            elif 5 * len(column) >= 4 * len(below) and (shape := _series(column)):
                 alike, unlike = alike + (shape_of(cell) == shape), unlike + (shape_of(cell) != shape)
             else:
                 alike += value in labels

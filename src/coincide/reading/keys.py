@@ -88,8 +88,8 @@ def crossing_pairs(samples: Sequence[ColumnSample], within: Ints | None) -> Iter
     groups = [0] * len(samples[0].values) if within is None else within.tolist()
     recurring = [each for each in samples if each.full and could_name(each) and 1 < len(each.labels) < each.filled]
     for pair in combinations(recurring[:MOST_CANDIDATES], 2):
-        n = len(groups)
-        if len(set(zip(groups, *(each.values for each in pair), strict=True))) >= n - (n + 38) // 50:
+        n, same_words = len(groups), pair[0].kind == "word" and pair[0].share_in(pair[1].labels) > 0.5
+        if not same_words and len(set(zip(groups, *(each.values for each in pair), strict=True))) >= n - (n + 38) // 50:
             alike = [sum(count * (count - 1) for count in each.labels.values()) / (n * (n - 1)) for each in pair]
             complete = n == len(pair[0].labels) * len(pair[1].labels) and any(each.patterned for each in pair)
             if complete or alike[0] * alike[1] * n * (n - 1) / 2 / (max(groups) + 1) >= 5:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from coincide.reading import hints
-from coincide.reading.samples import ColumnSample, association, shape_of
+from coincide.reading.samples import ColumnSample, association
 
 KIND = "columns"
 MOST_COMPARED = 12  # columns that are compared pair by pair
@@ -17,10 +17,13 @@ def doubtful_columns(
     rated: Sequence[ColumnSample], outsiders: Sequence[ColumnSample], *, turned: bool
 ) -> dict[ColumnSample, str]:
     """Each column to ask about, with the reason. `rated` draw on the same values, and `outsiders` on others."""
-    shapes = Counter(shape_of(each.written) for each in rated)
+    shapes = Counter(each.shape for each in rated)
     series = {shape for shape, count in shapes.items() if count > 1 and "#" in shape}
     found = {each: _reason_to_leave_out(each, rated, series, turned) for each in rated}
     found |= {each: _reason_to_keep(each, rated, series) for each in outsiders if not turned}
+    found |= {
+        each: "its values are unlike the others'" for each in outsiders if turned and each.kind in ("word", "number")
+    }
     return {each: reason for each, reason in sorted(found.items(), key=lambda item: item[0].index) if reason}
 
 
@@ -28,29 +31,25 @@ def _reason_to_leave_out(
     sample: ColumnSample, rated: Sequence[ColumnSample], series: set[str], turned: bool
 ) -> str | None:
     name = sample.written
-    if shape_of(name) in series or hints.suggests_one_observer(name):
+    if sample.shape in series or hints.suggests_one_observer(name):
         return None
     others = [each for each in rated if each is not sample]
     if not name and any(each.written for each in others):
         return "it has no heading"
     named = hints.suggests_context(name) or hints.suggests_observers(name) or (name and hints.suggests_units(name))
-    hinted = hints.hinted_summary(name) if len(name) > 3 and "#" not in shape_of(name) else None
+    hinted = hints.hinted_summary(name) if len(name) > 3 and "#" not in sample.shape else None
     if ((named and len(name) > 2) or name in ("n", "id", "ID")) or (
         hinted and hinted != hints.hinted_summary(others[0].written)
     ):
         return "it is headed like a context, a name or a summary"
     if turned:
-        return (
-            "it is headed unlike the others"
-            if series and all(shape_of(each.written) in series for each in others)
-            else None
-        )
+        return "it is headed unlike the others" if series and all(each.shape in series for each in others) else None
     fullest, apart = max(each.filled for each in others), sample.index - 1 not in [each.index for each in others]
     if len(others) > 1 and sample is rated[-1] and 3 * sample.filled <= fullest and (apart or sample.filled == 1):
         return "it is mostly empty, and stands apart from the table"
     if sample.kind == "number" and _lies_apart(sample, others):
         return "its numbers lie apart from those of the other columns"
-    outside_series = bool(series) and all(shape_of(each.written) in series for each in others)
+    outside_series = bool(series) and all(each.shape in series for each in others)
     return _by_agreement(sample, others[:MOST_COMPARED], outside_series) if len(others) > 1 else None
 
 
@@ -100,7 +99,7 @@ def _reason_to_keep(sample: ColumnSample, rated: Sequence[ColumnSample], series:
     """An observer may have used other labels. Dates, remarks, and columns that follow a design are no such thing."""
     if sample.kind not in ("word", "number"):
         return None
-    if shape_of(sample.written) in series or hints.suggests_one_observer(sample.written):
+    if sample.shape in series or hints.suggests_one_observer(sample.written):
         return "it is headed like an observer, but its values are unlike the others'"
     labels = len({label for each in rated for label in each.labels})
     comparable = 2 <= len(sample.labels) <= min(2 * labels, sample.filled / 2) and labels <= 2 * len(sample.labels) + 1

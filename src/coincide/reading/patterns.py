@@ -45,7 +45,8 @@ class Pattern:
 
     def _expression(self, tokens: Sequence[re.Match[str]], reach: str) -> str:
         anything, parts = "[^/]" if self.option == "paths" else ".", []
-        for before, token in zip([None, *tokens], tokens, strict=False):
+        for i, token in enumerate(tokens):
+            before = next((each for each in tokens[:i][::-1] if each["mark"] != "["), None)
             if token["role"]:
                 parts.append(f"{_JOINT if before and before['role'] else ''}({anything}+{reach})")
             elif token["mark"] in ("{", "}"):

@@ -81,6 +81,11 @@ class ColumnSample:
         """The cells counted in `labels`."""
         return self.labels.total()
 
+    @cached_property
+    def shape(self) -> str:
+        """Its heading without the number, which those of a series share."""
+        return shape_of(self.written)
+
     @property
     def full(self) -> bool:
         """Whether nearly every row has a value."""
@@ -136,7 +141,7 @@ def sample_columns(body: Body, columns: Iterable[int], wanted: Wanted) -> list[C
 
 
 def families(samples: Sequence[ColumnSample], wanted: Wanted) -> list[list[ColumnSample]]:
-    """The columns in sets that draw on the same values: all the numbers, and words that others share."""
+    """The columns in sets that draw on the same values: all the numbers, words that others share, and a series."""
     found: list[tuple[set[Value], list[ColumnSample]]] = []
     declared: set[Value] = {value_of(label) or key(label) for label in wanted.categories or ()}
     for sample in samples:
@@ -149,7 +154,10 @@ def families(samples: Sequence[ColumnSample], wanted: Wanted) -> list[list[Colum
 
 
 def _alike(sample: ColumnSample, labels: set[Value], members: list[ColumnSample]) -> bool:
-    if sample.kind == "number" and any(each.kind == "number" for each in members):
+    if any(
+        sample.kind == each.kind and (each.kind == "number" or "#" in sample.shape == each.shape)
+        for each in members[-5:]
+    ):
         return True
     return sample.share_in(labels) >= 0.3 or any(each.share_in(sample.labels) >= 0.3 for each in members[:5])
 

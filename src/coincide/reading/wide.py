@@ -24,6 +24,8 @@ from coincide.reading.reading import Reading
 from coincide.reading.samples import ColumnSample, agreement_across, families
 from coincide.reading.summaries import summary_columns
 
+POOR = 0.2  # agreement, or a difference in it, that tells nothing
+
 Samples = Sequence[ColumnSample]
 
 
@@ -117,6 +119,8 @@ class WideTable:
             self.body, rest, row_names or [""] * len(samples[0].values), self.reading, self.wanted
         )
         rest = [each for each in rest if each not in derived]
+        if self.reading.layout is None and len(rest) > len(self.body):
+            layouts.check_turned(self.body, names, rest, self.reading)
         crossed = next(crossing_pairs(rest, self.within), ()) if len(rest) > 2 and not self.turned else ()
         others = [each for each in rest if each not in crossed]
         if not names and crossed:
@@ -126,10 +130,13 @@ class WideTable:
                 split, others, names or self.key([e for e in others if not is_rating_like(e, self.wanted)])
             )
         rated = self._observers(others, names)
-        if len(rated) < 2:
+        if len(rated) < 2 and self.turned:
+            rated = [each for each in others if each.kind in ("word", "number")]
+        elif len(rated) < 2:
             return self._without_observers(rest, names)
         names = names or self.key([each for each in rest if each not in rated])
-        if self.reading.layout is None and (crossed or len(names) > 1) and (changes := self._long_rival(names, rated)):
+        keyed = bool(crossed) or len(names) > 1
+        if self.reading.layout is None and (changes := self._long_rival(names, rated, keyed=keyed)):
             return changes
         return self._checked(names, rated, [each for each in others if each not in rated and each not in names])
 
@@ -143,7 +150,7 @@ class WideTable:
         asking = bool(doubts) and self.reading.doubts(KIND)
         if self.reading.layout is None:
             layouts.check_tabulated(self.body, names, rated, self.reading, self.wanted)
-            if len(rated) > len(self.body) or not asking:
+            if len(rated) <= len(self.body) and not asking:
                 layouts.check_turned(self.body, names, rated, self.reading)
         if asking:
             raise self._question(doubts, rated)
@@ -159,8 +166,8 @@ class WideTable:
         if self.body.grid.bare:
             return samples
         found = [each for each in found if each[0].kind != "text"] or found
-        if len(found) < 2:
-            return found[0] if found else []
+        if len(found) < 2 or self.turned:
+            return max(found, key=len, default=[])
         choices = ranked(
             Choice(
                 agreement_across(each),
@@ -196,14 +203,19 @@ class WideTable:
         rated = [each for each in samples if each.kind in ("number", "word", "empty") and each not in names]
         return self._plain(names, rated or samples)
 
-    def _long_rival(self, names: Samples, rated: Samples) -> Changes | None:
-        """Where two columns tell the rows apart, one of them may name the observers."""
-        across = agreement_across(rated)
-        if all(hints.suggests_one_observer(each.written) for each in rated):
+    def _long_rival(self, names: Samples, rated: Samples, *, keyed: bool) -> Changes | None:
+        """A column may name the observers: if two are `keyed` to tell the rows apart, or if the others do not agree."""
+        if (
+            len(self.samples) < 3
+            or self.body.grid.bare
+            or all(hints.suggests_one_observer(each.written) for each in rated)
+        ):
             return None
-        ways = [
-            way for way in self.long.ways() if way.agreement > across - 0.2 or hints.suggests_observers(way.observer)
-        ]
+        across = agreement_across(rated)
+        if not keyed and across > POOR:
+            return None
+        least = across - POOR if keyed else max(across, 0) + POOR
+        ways = [way for way in self.long.ways() if way.agreement > least or hints.suggests_observers(way.observer)]
         if not ways:
             return None
         says = f"The observers are {listed(_headings(rated), 6)}."
@@ -252,6 +264,7 @@ class WideTable:
                 changes["header_rows"] = list(self.body.header_rows)
             observers, variables = split.values(place), split.values(1 - place)
             says = f"The observers are {listed(observers, 5)}, with a result for each of {listed(variables, 5)}."
+            says += f" {listed(_headings(strays), 4)} is left out." if strays else ""
             words = sum(map(hints.suggests_one_observer, observers)) > sum(map(hints.suggests_one_observer, variables))
             yield Choice(_agreement_along(split, place, samples) + words, says, changes)
 
