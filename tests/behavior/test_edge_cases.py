@@ -32,7 +32,7 @@ WINDOW = {"method": "time-window", "window": 2}
         (LOG, {"method": "total-duration"}, "no stop times"),
         (LOG, {"method": "mean-irt"}, "no gap"),
         (LOG, WINDOW | {"behavior": "kick"}, "No behavior is called 'kick'.*'hit'"),
-        (LOG, WINDOW | {"cut": True}, "--cut needs"),
+        (LOG, WINDOW | {"cut": True}, "needs the length to cut to"),
         (LOG + "B,hit,75", WINDOW | {"duration": 60}, "(?s)after the end.*row 4.*75 s"),
         (LOG + "B,hit,-1", WINDOW, "row 4.*'-1'"),
         (LOG + "B,hit,soon", WINDOW, "row 4.*'soon'"),
@@ -40,27 +40,26 @@ WINDOW = {"method": "time-window", "window": 2}
         (LOG + "B,hit,", WINDOW, "(?s)time is blank.*row 4"),
         (LOG + "A,hit, A,hit, B,hit,", WINDOW, "time is blank"),
         ("observer,behavior,time A,hit,5 A,hit, B,,", WINDOW, "time is blank"),
-        (LOG + ",hit,7", WINDOW, "(?s)its observer.*row 4"),
+        (LOG + "B,hit,9 ,hit,7", WINDOW, "(?s)its observer.*row 5"),
         (LOG + "B,,7", WINDOW, "(?s)its behavior.*row 4"),
-        (LOG + "C,hit,7", WINDOW, "--observers"),
+        (LOG + "C,hit,7", WINDOW, "two observers, and there are more"),
         (LOG, WINDOW | {"observers": "A,C"}, "No observer is called 'C'"),
         ("observer,behavior,time A,hit,5", WINDOW, "only one"),
         ("observer,behavior,time A,, B,,", WINDOW, "undefined: neither"),
-        ("observer,behavior,minutes A,hit,5 B,hit,5", WINDOW, "also needs time"),
-        ("observer,time,count A,5,3 B,5,2", WINDOW, "both 'time', 'count'"),
-        ("observer,time,duration A,5,3 A,20,4 B,5,2", WINDOW, "column called stop"),
+        ("observer,behavior A,hit B,hit", WINDOW, "no values or times"),
+        ("observer,time,count A,5,3 B,5,2", WINDOW, "needs a log"),
         ("session,observer,time 1,A,5 2,B,5", WINDOW, "coincide study"),
-        ("date,observer,time 1/2/26,A,5 2/2/26,A,9 1/2/26,B,5", WINDOW, "more than one date"),
+        ("date,observer,time 1/2/26,A,5 2/2/26,A,9 1/2/26,B,5", WINDOW, "coincide study"),
         (STATES + "A,cry,24,8", {"method": "overlap"}, "(?s)before its start.*row 3"),
         (STATES + "A,cry,24,", {"method": "overlap"}, "(?s)no stop.*row 3"),
         (STATES + "A,cry,,9", {"method": "overlap"}, "(?s)no start.*row 3"),
         (STATES + "A,cry,15,25 A,cry,5,20", {"method": "overlap"}, "(?s)overlaps.*row 3"),
         (STATES + "A,cry,5,9 A,cry,12,20", {"method": "mean-duration"}, "different numbers.*overlap"),
-        (UNEVEN, {"method": "total-count"}, "(?s)differ in length.*30 s and 20 s.*--cut"),
+        (UNEVEN, {"method": "total-count"}, "(?s)differ in length.*30 s and 20 s.*cut=True"),
         (UNEVEN, {"method": "total-count", "cut": True, "duration": 30}, "Unwatched"),
         ("observer,time,status A,1,START A,9,STOP B,2,START B,4,STOP", WINDOW, "'status' marks rows as starts"),
         ("observer,behavior,time A,hit,5 N/A,,", WINDOW, "(?s)saw nothing.*row 3"),
-        ("interval,observer,value 1,A,1 Total,A,1 1,B,0 Total,B,0", {"method": "mean-count"}, "(?s)total.*row 3"),
+        ("interval,observer,value 1,A,1 Total,A,7 1,B,0 Total,B,9", {"method": "mean-count"}, "(?s)row 3.*total"),
         ("behavior,trial,A,B hit,1,1,0 hit,Mean,1,0", {"method": "mean-count"}, "(?s)one more interval.*row 3"),
         ("interval,A,B 1,1,1 2,2,", {"method": "exact-count"}, "row 3, interval 2, observer 'B': blank"),
         ("interval,A,B 1,1,1 2,NA,0", {"method": "trial-by-trial"}, "(?s)missing.*'NA'"),
@@ -145,14 +144,15 @@ def test_a_file_per_observer_takes_the_files_names():
 
 def test_the_same_log_twice_is_not_counted_twice():
     with pytest.raises(coincide.Refusal, match="counted twice"):
-        coincide.ioa([upload(LOG, "one.csv"), upload(LOG, "two.csv")], **WINDOW)
+        coincide.ioa([upload(LOG, "one.csv"), upload(LOG.replace("5", "7"), "two.csv")], **WINDOW, paths="*")
 
 
 def test_minutes_that_a_spreadsheet_took_for_hours_never_miss_the_window():
     log = upload("observer,time A,1:30:00 B,1:31:00")
-    with pytest.raises(coincide.Refusal, match=r"whole minute.*--duration"):
+    with pytest.raises(coincide.Refusal, match="whole minute"):
         coincide.ioa(log, **WINDOW)
     assert coincide.ioa(log, **WINDOW, duration="2:00:00").estimate == 0
+    assert coincide.ioa(log, **WINDOW, time_unit="m:ss").estimate == 100
 
 
 def test_a_report_never_replaces_the_workbook_that_was_read(tmp_path):

@@ -86,7 +86,7 @@ def test_datavyu_columns_that_are_not_codes_or_have_no_second_observer_are_left_
     )
     results = coincide.ioa(cells, method="overlap")
     assert results.to_frame().select("group", "estimate").rows() == [("reach", 50), ("reach: hand = left", 50)]
-    assert all(any(text in note for note in results[0].notes) for text in ("not read as codes", "'trial'"))
+    assert all(any(text in note for note in results[0].notes) for text in ("were not read", "'trial'"))
 
 
 def edited(file, old, new):
@@ -107,9 +107,9 @@ def edited(file, old, new):
         (edited(exports.datavyu("T02", *SECOND), b"8000", b"8.5"), "whole milliseconds"),
         (edited(exports.datatracker("T02", [1], []), b"0.999999999998", b"Infinity"), "'inf' where a time belongs"),
         (edited(exports.cometrics_csv("T02", *SECOND), b"hit,4,", b"hit,,"), "Row 10 has no time"),
-        (edited(exports.datatracker("T02", *SECOND), b"hit", rb"\ud800"), "JSON is damaged"),
-        (Upload("x.json", b'{"SessionSettings": '), "JSON is damaged"),
-        (Upload("x.json", json.dumps({"project_name": "x"}).encode()), "not a session"),
+        (edited(exports.datatracker("T02", *SECOND), b"hit", rb"\ud800"), "missing or damaged"),
+        (Upload("x.json", b'{"SessionSettings": '), "missing or damaged"),
+        (Upload("x.json", json.dumps({"project_name": "x"}).encode()), "no values or times|one kind"),
         (upload("interval,A,B 1,1,1"), "files of one kind"),
     ],
 )

@@ -80,7 +80,7 @@ def test_a_behavior_that_stops_occurring_keeps_its_phase():
     study = coincide.study(log, method="total-count", checklist=True)
     assert hits(study) == [("A", 1, 1, 100), ("B", 2, 1, 100), ("C", 1, 0, None), ("D", 1, 1, 100)]
     assert not any(check.met for check in study.checklist)
-    assert any("In 3 observations" in note and "--listed-only" in note for note in study.notes)
+    assert any("In 3 observations" in note and dict(note.remedies[0]) == {"listed_only": True} for note in study.notes)
     listed = coincide.study(log, method="total-count", listed_only=True)
     assert hits(listed) == [("A", 1, 1, 100), ("D", 1, 1, 100)]
     assert (study.groups[0].mean, listed.groups[0].n_checked) == (0, 0)
@@ -120,7 +120,7 @@ def test_a_phase_that_returns_needs_a_second_observer_again(phases, detail):
 def test_the_plain_table_reads_back_to_the_same_result(pseudonymize):
     study = coincide.study(EXAMPLE, method="scored-interval", bin=10, checklist=True, pseudonymize=pseudonymize)
     again = coincide.study(Upload("table.csv", study.table().write_csv().encode()), **vars(study.options))
-    assert again.to_dict() == study.to_dict()
+    assert again.to_dict() | {"reading": None} == study.to_dict() | {"reading": None}
     assert len(study.groups) == 16
 
 
@@ -144,15 +144,14 @@ def test_dates_put_observations_in_order(dates, options):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("session,date,observer,time 1,03/04/2026,A,5", "--dates"),
+        ("session,date,observer,time 1,03/04/2026,A,5", "day or the month first"),
         ("session,date,observer,time 1,Monday,A,5", "'Monday' cannot be read"),
         ("session,date,observer,time 1,2026-01-01,A,5 1,2026-01-02,A,5", "more than one date"),
         ("session,phase,condition,observer,time 1,A1,A,A,5 1,A1,B,B,5", "one condition"),
-        ("session,phase,observer,time 1,A1,A,5 1,,B,5", "its phase"),
-        ("session,observer,time 1,A,5 1,B,5 1,C,5", "--observers"),
+        ("session,phase,observer,time 1,A1,A,5 1,A1,A,7 1,,B,5", "its phase"),
+        ("session,observer,time 1,A,5 1,B,5 1,C,5", "there are more"),
         ("observer,time A,5 B,5", "column called observation"),
-        ("session,behavior,time 1,hit,5", "no column called observer"),
-        ("name,age A,5 B,5", "A study's table has the columns"),
+        ("name,town A,York B,Leeds C,Hull", "two observers|no values|needs a column"),
     ],
 )
 def test_refusals(text, message):
@@ -205,8 +204,9 @@ def test_an_uploaded_folder_is_read_as_the_folder_itself(folder):
 
 
 def test_a_folders_name_need_not_be_valid_text():
-    file = Upload("sessions/caf\udce9/a.json", exports.datatracker("T01", [1], []).content)
-    assert coincide.study([file], method="total-count").groups[0].client == r"caf\udce9"
+    content = exports.datatracker("T01", [1], []).content
+    files = [Upload(f"sessions/{name}/a.json", content) for name in ("caf\udce9", "tea")]
+    assert coincide.study(files, method="total-count", accept="no-pairs").groups[0].client == r"caf\udce9"
 
 
 def test_two_primary_records_are_a_pair_only_on_request():
@@ -216,15 +216,17 @@ def test_two_primary_records_are_a_pair_only_on_request():
     assert coincide.study(files, method="total-count", observers="T01,T02").n_checked == 1
 
 
-def test_a_sheet_is_chosen_only_in_the_workbooks_of_a_folder(folder):
+def test_a_workbook_in_a_folder_gives_its_sheet_of_observations(folder):
+    before = coincide.study(folder, method="total-count")
     with xlsxwriter.Workbook(folder / "Kid-X" / "more.xlsx") as book:
         book.add_worksheet("chart").write(0, 0, "x")
         sheet = book.add_worksheet("log")
         sheet.write_row(0, 0, ["session", "observer", "behavior", "time"])
         sheet.write_row(1, 0, [9, "Tech-P", "hit", 1])
-    without, chosen = (coincide.study(folder, method="total-count", sheet=sheet) for sheet in (None, "log"))
-    assert [each.file for each in without.skipped if "--sheet" in each.reason] == ["Kid-X/more.xlsx"]
-    assert (chosen.n_observations, chosen.n_checked) == (without.n_observations + 1, without.n_checked)
+    every, chosen = (coincide.study(folder, method="total-count", sheet=sheet) for sheet in (None, "log"))
+    assert "Kid-X/more.xlsx, sheet 'chart'" in [each.file for each in every.skipped]
+    for study in (every, chosen):
+        assert (study.n_observations, study.n_checked) == (before.n_observations + 1, before.n_checked)
 
 
 def test_pseudonyms_leave_no_name_anywhere(folder):

@@ -8,8 +8,8 @@ import numpy as np
 from coincide.arrays import Flags, Floats, Ints
 from coincide.behavior.roster import Roster, in_order
 from coincide.behavior.session_results import SessionResults
-from coincide.behavior.sources import natural
 from coincide.results import plain
+from coincide.sources.files import natural_order
 from coincide.stats.special import t_quantile
 
 LEAST_CHECKS = 5
@@ -126,13 +126,13 @@ def trends(results: SessionResults, checks: Checks) -> tuple[list[Trend], list[s
     notes = []
     if not checks.dated and lines.testable.any():
         notes.append("Not every session has a date, so trends follow the order of each client's sessions.")
-    return sorted(found, key=lambda trend: (not trend.review, natural(trend.observer))), notes
+    return sorted(found, key=lambda trend: (not trend.review, natural_order(trend.observer))), notes
 
 
 def untested(roster: Roster, found: list[Trend]) -> list[str]:
     """Everyone who observed and was not tested for a fall, also those who never had a second observer."""
     tested = {trend.observer for trend in found if trend.finding != "not tested"}
-    return sorted({*roster.first.distinct(), *roster.second.distinct()} - tested, key=natural)
+    return sorted({*roster.first.distinct(), *roster.second.distinct()} - tested, key=natural_order)
 
 
 def _missed_and_extra(results: SessionResults, size: int) -> tuple[Floats, Floats]:

@@ -13,7 +13,7 @@ from coincide.behavior.conventions import Counting
 from coincide.behavior.events import Log
 from coincide.behavior.frames import as_dicts
 from coincide.behavior.methods import score
-from coincide.behavior.observed import Observed, SetAside, observe
+from coincide.behavior.observed import Observed, Paired, SetAside, observe
 from coincide.behavior.roster import NameColumn
 from coincide.behavior.rows import Rows, bounds
 from coincide.behavior.times import SECOND
@@ -65,6 +65,8 @@ class IOAResult(Outcome):
     files: list[str]
     formats: list[str]
     skipped: list[SetAside]
+    reading: dict[str, Any] | None
+    pairing: list[Paired]
     worksheet: Result[Any] | None = None
     working: IOAWorking = field(metadata=HIDDEN)
     log: Log | None = field(metadata=HIDDEN)
@@ -191,6 +193,8 @@ def _result(data: Observed, prepared: Prepared, cell: int, options: IOAOptions) 
         files=[name for name in data.files if name],
         formats=data.formats,
         skipped=data.skipped,
+        reading=data.reading,
+        pairing=data.pairing,
         working=working,
         log=log,
         counting=counting,

@@ -1,70 +1,119 @@
-"""The checks on a log, the length of each observation, and the events that are then compared."""
+"""The checks on a log, and the events that are then compared."""
 
 import numpy as np
 
-from coincide.arrays import Flags, Floats, Ints
+from coincide.arrays import Flags, Ints
+from coincide.behavior.entries import Entries
 from coincide.behavior.events import Events, Log
-from coincide.behavior.naming import Named
+from coincide.behavior.lengths import DAY, Watched, watched
 from coincide.behavior.observations import Observations
-from coincide.behavior.times import SECOND, refuse_any, spoken, tick, ticks
-from coincide.data.coding import combine
-from coincide.messages import Place, Refusal, counted
-from coincide.options.behavior import BehaviorOptions
+from coincide.behavior.times import SECOND, refuse_any, spoken, ticks
+from coincide.messages import Place, Refusal, Remedy, counted, mention
+from coincide.options.behavior import MOST_SECONDS, BehaviorOptions
+
+_NEED_NO_STOPS = {"time-window", "total-count", "mean-count", "exact-count"}
+_MINUTE = 60 * SECOND
 
 
 def read_log(data: Observations, options: BehaviorOptions, notes: list[str]) -> Log:
     """The events of every pair. The records of a lone observer are not compared, so they are not checked."""
-    named, used = data.named, data.pair >= 0
-    times, stops = named.numbers("time"), named.numbers("stop")
-    _refuse(named, used & np.isnan(times) & ~np.isnan(stops), "An episode has a stop but no start", "Fill it in.")
-    _refuse(named, used & (stops < times), "An episode's stop is before its start", "Correct the times.")
+    entries, used = data.entries, data.pair >= 0
+    times, stops = entries.numbers("time"), entries.numbers("stop")
+    blank = np.isnan(times)
+    _refuse(entries, used & blank & ~np.isnan(stops), "An episode has a stop but no start", "Fill it in.")
+    _refuse(entries, used & (stops < times), "An episode's stop is before its start", "Correct the times.")
     _refuse(
-        named,
-        _lost_times(data, used & np.isnan(times), used & ~np.isnan(times), notes),
+        entries,
+        _lost_times(data, used & blank, used & ~blank, notes),
         "An event's time is blank",
         "Fill it in, or delete the row. A row with no time is only for an observer who saw none of the behavior.",
     )
-    entry = np.flatnonzero(used & ~np.isnan(times))
+    entry = np.flatnonzero(used & ~blank)
     pair, start, stop = data.pair[entry], ticks(times[entry]), ticks(np.fmax(times, stops)[entry])
-    if (np.abs(times[entry] * SECOND - start) > 0.01).any():
+    if start.max(initial=0) < DAY and (np.abs(times[entry] * SECOND - start) > 0.01).any():
         notes.append("Times with more than six decimals were rounded to the microsecond.")
     lasting = _lasting(data, pair[stop > start])
-    _refuse(
-        named,
-        _flagged(entry[lasting[pair] & np.isnan(stops[entry])], used),
-        "An episode has no stop, though the behavior has stops elsewhere",
-        "Give its stop; if it ran to the end, that is the length of the observation.",
-    )
-    if instants := int((lasting[pair] & (stop == start)).sum()):
-        notes.append(f"{counted(instants, 'episode')} of no length: each counts as an event, but marks no interval.")
-    length = _lengths(data, options)
-    limit = np.where(length > 0, length, np.iinfo(np.int64).max)[pair]
-    if not options.cut:
+    if not (options.starts and options.methods <= _NEED_NO_STOPS):
         _refuse(
-            named,
-            _flagged(entry[stop > limit], used),
-            "An event lies after the end of the observation",
-            "Correct the time or the length (--duration), or give --cut to leave out what comes after the end.",
+            entries,
+            _flagged(entry[lasting[pair] & np.isnan(stops[entry])], used),
+            "An episode has no stop, though the behavior has stops elsewhere",
+            "Give its stop; if it ran to the end, that is the length of the observation.",
+            Remedy("Compare only the starts of the episodes.", {"starts": True}),
         )
+        if instants := int((lasting[pair] & (stop == start)).sum()):
+            notes.append(
+                f"{counted(instants, 'episode')} of no length: each counts as an event, but marks no interval."
+            )
+    events, span = _from_the_start(data, entry, Events(pair, start, stop), options, notes)
     group = pair * 2 + data.side[entry]
-    order = _order(group, start, stop)
-    entry, group, limit, events = entry[order], group[order], limit[order], Events(pair, start, stop).where(order)
+    order = _order(group, events.start, events.stop)
+    entry, group, events = entry[order], group[order], events.where(order)
     _refuse(
-        named,
+        entries,
         _flagged(entry[1:][(group[1:] == group[:-1]) & (events.start[1:] < events.stop[:-1])], used),
         "An episode overlaps the same observer's previous episode of that behavior",
         "Correct the times, or join the two episodes.",
     )
-    kept, late = (events.start < limit) | (events.stop == limit), events.stop > limit
+    kept = np.ones(len(group), bool)
     if options.cut:
-        gone, shortened = counted(int((~kept).sum()), "event"), counted(int((kept & late).sum()), "episode")
-        notes.append(f"The records were cut to one length: {gone} left out, and {shortened} shortened.")
-    events = events._replace(stop=np.minimum(events.stop, limit))
-    return Log(events.where(kept & (group % 2 == 0)), events.where(kept & (group % 2 == 1)), length, lasting)
+        events, kept = _cut(events, span.length, notes)
+    return Log(events.where(kept & (group % 2 == 0)), events.where(kept & (group % 2 == 1)), span.length, lasting)
+
+
+def _from_the_start(
+    data: Observations, entry: Ints, events: Events, options: BehaviorOptions, notes: list[str]
+) -> tuple[Events, Watched]:
+    """With times that count from the start of the observation. One outside it is a stop, unless it is to be cut."""
+    occasion = data.cells["occasion"][data.checked]
+    first = np.full(int(occasion.max(initial=0)) + 1, np.iinfo(np.int64).max)
+    np.minimum.at(first, data.occasion[entry], events.start)
+    earliest = np.where(first < np.iinfo(np.int64).max, first, 0)[occasion]
+    span = watched(data, earliest, options)
+    if options.start is None and (far := (earliest > MOST_SECONDS * SECOND) & (span.length == 0)).any():
+        span = span._replace(begin=np.where(far, earliest // _MINUTE * _MINUTE, span.begin))
+        notes.append("The times are those of a clock. They are shown from the minute in which the first event fell.")
+    if span.begin.any():
+        events = Events(events.pair, events.start - span.begin[events.pair], events.stop - span.begin[events.pair])
+    limit = np.where(span.length > 0, span.length, MOST_SECONDS * SECOND)[events.pair]
+    if span.slack.any():
+        near = (events.stop > limit) & (events.stop <= limit + span.slack[events.pair]) & (not options.cut)
+        events = Events(events.pair, *(np.where(near, np.minimum(each, limit), each) for each in events[1:]))
+    outside = (events.stop > limit) | (events.start < 0)
+    all_after = len(entry) > 0 and bool((events.start > limit).all())
+    if outside.any() and (all_after or not options.cut):
+        remedies = [] if all_after else [Remedy("Leave out what lies outside the observation.", {"cut": True})]
+        if all_after and len(first) == 1:
+            minute = int(first[0]) // _MINUTE * 60
+            clock = f"{minute // 3600 % 24}:{minute // 60 % 60:02}:00"
+            remedies.append(
+                Remedy(f"The observation began at {clock}, the minute of its first event.", {"start": clock})
+            )
+        before = bool((events.start < 0).any())
+        _refuse(
+            data.entries,
+            _flagged(entry[outside], data.cell >= 0),
+            f"An event lies {'before the start' if before else 'after the end'} of the observation",
+            "Correct the time, the " + mention("duration") + " or, for times of day, the " + mention("start") + ".",
+            *remedies,
+        )
+    return events, span
+
+
+def _cut(events: Events, length: Ints, notes: list[str]) -> tuple[Events, Flags]:
+    """The events within the observation, and which of them have any part in it."""
+    limit = np.where(length > 0, length, MOST_SECONDS * SECOND)[events.pair]
+    kept = ((events.start < limit) | (events.stop == limit)) & ((events.stop > 0) | (events.start == 0))
+    shortened = int((kept & ((events.stop > limit) | (events.start < 0))).sum())
+    gone = counted(int((~kept).sum()), "event")
+    notes.append(f"The records were cut to one length: {gone} left out, and {counted(shortened, 'episode')} shortened.")
+    return Events(events.pair, np.maximum(events.start, 0), np.minimum(events.stop, limit)), kept
 
 
 def _lost_times(data: Observations, blank: Flags, timed: Flags, notes: list[str]) -> Flags:
     """A row with no time beside others that have one, unless every record has just one such row to announce it."""
+    if not blank.any():
+        return blank
     record = (2 * data.cell + data.side).clip(0)
     blanks, has_events = np.bincount(record, blank), np.bincount(record, timed) > 0
     lost = np.asarray(blank & has_events[record])
@@ -80,18 +129,19 @@ def _flagged(entries: Ints, like: Flags) -> Flags:
     return flags
 
 
-def _refuse(named: Named, wrong: Flags, why: str, remedy: str) -> None:
+def _refuse(entries: Entries, wrong: Flags, why: str, advice: str, *remedies: Remedy) -> None:
     def place(i: int) -> Place:
-        times = [named.numbers(column)[i] for column in ("time", "stop")]
+        times = [entries.numbers(column)[i] for column in ("time", "stop")]
         span = " to ".join(spoken(time) for time in times if not np.isnan(time))
-        return named.place(i, span or "blank", "observer", "behavior")
+        return entries.place(i, span or "blank", "observer", "behavior")
 
-    refuse_any(wrong, why + ":", place, remedy)
+    refuse_any(wrong, why + ":", place, advice, *remedies)
 
 
 def _order(group: Ints, start: Ints, stop: Ints) -> Ints:
     """By record and start; among equal starts, an episode of no length comes first."""
-    span = 2 * (int(stop.max(initial=0)) + 1)
+    low = int(start.min(initial=0))
+    span = 2 * (int(stop.max(initial=0)) - low + 1)
     if (int(group.max(initial=0)) + 2) * span >= 2**62:
         raise Refusal("There are too many observations of this length to compare at once. Split the study by client.")
     return np.argsort(group * span + 2 * start + (stop > start))
@@ -99,54 +149,8 @@ def _order(group: Ints, start: Ints, stop: Ints) -> Ints:
 
 def _lasting(data: Observations, with_length: Ints) -> Flags:
     """A behavior lasts if any of that client's events of it has a length."""
-    series = data.column("client").astype(np.int64) * len(data.named.names["behavior"]) + data.column("behavior")
+    series = (
+        data.of_side("first", "client").astype(np.int64) * len(data.entries.names["behavior"]) + data.cells["behavior"]
+    )
     series = series[data.checked]
     return np.isin(series, series[np.flatnonzero(np.bincount(with_length))])
-
-
-def stated_lengths(data: Observations) -> tuple[Floats, Floats]:
-    """Per cell, the length that each observer's record states, or NaN."""
-    named, stated = data.named, data.named.numbers("duration")
-    watcher, starts = combine(data.occasion, named.codes["observer"] + 1, len(named.names["observer"]))
-    longest = np.full(len(starts), np.nan)
-    np.fmax.at(longest, watcher, stated)
-    refuse_any(
-        (stated < longest[watcher]) | (stated == 0),
-        "The duration column holds the length of the whole observation: above 0, and the same on an observer's rows:",
-        lambda i: named.place(i, f"{spoken(stated[i])}, and at most {spoken(longest[watcher[i]])}", "observer"),
-        "Correct it. The end of an episode belongs in a column called stop.",
-    )
-    first, second = (
-        np.where(entry >= 0, longest[watcher[entry]], np.nan) for entry in map(data.column, ("first", "second"))
-    )
-    return first, second
-
-
-def _lengths(data: Observations, options: BehaviorOptions) -> Ints:
-    """Per pair, in microseconds, or 0 if unknown. Time that one observer did not watch is never taken as empty."""
-    first, second = (ticks(np.nan_to_num(each[data.checked])) for each in stated_lengths(data))
-    longer = np.maximum(first, second)
-    shorter = np.where(np.minimum(first, second) > 0, np.minimum(first, second), longer)
-    occasion, entry = data.column("occasion")[data.checked], data.column("first")[data.checked]
-    leading = np.diff(occasion, prepend=-1) != 0
-
-    def refuse(wrong: Flags, why: str, remedy: str) -> None:
-        def place(i: int) -> Place:
-            lengths = dict.fromkeys(spoken(each[i] / SECOND) for each in (first, second) if each[i])
-            return data.named.place(int(entry[i]), " and ".join(lengths))
-
-        refuse_any(wrong & leading, why, place, remedy)
-
-    asked = tick(options.duration)
-    if not options.cut:
-        remedy = "Give --cut to compare only the time that both watched, or --cut with --duration for a shorter time."
-        refuse(shorter != longer, "The two records differ in length:", remedy)
-    if asked is None:
-        if options.cut and not longer.any():
-            raise Refusal("--cut needs the length to cut to. Give --duration.")
-        return shorter
-    why = f"--duration is {spoken(asked / SECOND)}, but the records state"
-    refuse((shorter > 0) & (shorter < asked), f"{why} less:", "Unwatched time is not empty time. Leave --duration out.")
-    if not options.cut:
-        refuse(longer > asked, f"{why} more:", "Add --cut to leave out the rest, or leave --duration out.")
-    return np.full(len(first), asked)

@@ -1,159 +1,169 @@
-"""The entries with integer codes for their names, and codes in place of people's names when asked."""
+"""The names of the entries: recoded, merged where they are spelled in two ways, and replaced by codes when asked."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from unicodedata import normalize
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
-import polars as pl
 
 from coincide.arrays import Ints, recode
-from coincide.behavior.reading import Entries, SetAside
-from coincide.behavior.sources import natural
-from coincide.data.coding import code_names
-from coincide.data.words import ROLE_WORDS, key
-from coincide.messages import Place, Refusal, listed, quoted
+from coincide.behavior.entries import LABELS, NAMES, Entries, loose, place_in_group
+from coincide.behavior.roster import UNSTATED
+from coincide.messages import Note, Remedy, listed, quoted
+from coincide.options.behavior import BehaviorOptions
+from coincide.reading.reading import SYNONYMS
+from coincide.sources.columns import Column
+from coincide.sources.files import natural_order
+from coincide.sources.spelling import key, name_key
 
-NAMED = ("client", "phase", "condition", "observation", "date", "observer", "role", "behavior", "interval")
-LABELS = ("behavior", "phase", "condition")
-
-
-@dataclass(frozen=True, eq=False)
-class Named:
-    """`names[column][codes[column][i]]` is entry i's name. A blank has the code −1, and its name is last: ''."""
-
-    entries: Entries
-    codes: dict[str, Ints]
-    names: dict[str, list[str]]
-    notes: list[str]
-    spellings: dict[str, list[str]]  # before codes took their place
-
-    def name(self, column: str, entry: int) -> str:
-        """One entry's client, observer or the like."""
-        return self.names[column][int(self.codes[column][entry])]
-
-    def texts(self, column: str, codes: Ints) -> pl.Series:
-        """The names that have these codes, with null for a blank."""
-        return pl.Series(column, [name or None for name in self.names[column]], pl.String).gather(codes)
-
-    def numbers(self, column: str) -> np.ndarray:
-        """A column of times, with NaN where there is none."""
-        rows = self.entries.rows
-        return rows[column].to_numpy() if column in rows.columns else np.full(rows.height, np.nan)
-
-    def chosen(self, column: str, wanted: Sequence[str], flag: str) -> list[int]:
-        """The codes of the names that an option gives, in any letter case."""
-        plain = _loose if column in LABELS else key
-        known = {plain(name): code for names in (self.names, self.spellings) for code, name in enumerate(names[column])}
-        for name in wanted:
-            if not plain(name) or plain(name) not in known:
-                choices = self.names[column][:-1]
-                hint = f"Give {flag} one of {listed(choices, 30)}." if choices else f"Leave {flag} out."
-                raise Refusal(f"No {column} is called {quoted(name)}. {hint}")
-        return [known[plain(name)] for name in wanted]
-
-    def place(self, entry: int, what: str, *columns: str) -> Place:
-        """An entry by its file and row, and by those of its names that tell it from others."""
-        rows, files = self.entries.rows, self.entries.files
-        row = rows["row"][entry]
-        parts = [files[rows["file"][entry]]] * (len(files) > 1) + [f"row {row}"] * (row is not None)
-        for column in ("client", "observation", *columns):
-            if (name := self.name(column, entry)) and (column in columns or len(self.names[column]) > 2):
-                parts.append(f"{column} {name if name.isdecimal() else quoted(name)}")
-        return Place(f"{', '.join(parts)}: {what}", row)
+QUOTES_NOTHING = "general"  # the kind of a note that holds none of the user's text
+_COLUMN_OF = {"variable": "behavior", "unit": "interval", "session": "observation"}
 
 
-def code_entries(entries: Entries, pseudonymize: bool) -> Named:
+def name_changes(changes: Mapping[str, str]) -> dict[str, tuple[str, str]]:
+    """The entries of `recode` that have the form ROLE:OLD, each with its column and old name."""
+    found = {}
+    for entry in changes:
+        prefix, colon, old = entry.partition(":")
+        role = SYNONYMS.get(key(prefix), key(prefix))
+        if colon and (column := _COLUMN_OF.get(role, role)) in NAMES and column != "value":
+            found[entry] = column, old
+    return found
+
+
+def with_names_settled(
+    entries: Entries, changes: Mapping[str, str], options: BehaviorOptions, notes: list[str]
+) -> Entries:
     """Names that differ only in letter case or spaces are one name, and so are labels that look alike."""
-    rows, notes = _with_defaults(entries.rows, pseudonymize), list(entries.notes)
-    codes: dict[str, Ints] = {}
-    names: dict[str, list[str]] = {}
-    for column in NAMED:
-        codes[column], names[column] = np.full(rows.height, -1, np.int32), [""]
-        if column in rows.columns:
-            (codes[column], values), merged = code_names(rows[column])
-            names[column] = [*values, ""]
-            if column in (*LABELS, "observation") and (alike := _look_alike(values)):
-                first = {name: group[0] for group in alike for name in group}
-                (same, values), _ = code_names(values.replace(first))
-                codes[column], names[column] = recode(codes[column], same), [*values, ""]
-                merged = alike + merged
-            if merged and pseudonymize:
-                notes.append(
-                    f"In the {column} column, spellings that differ in case, spaces or punctuation were taken as one."
-                )
-            elif merged:
-                notes += [f"Took {listed(spellings)} as one {column}." for spellings in merged[:5]]
+    for column in ("client", "phase", "condition", "observation", "observer", "role", "behavior", "interval"):
+        new = {name_key(old): changes[entry] for entry, (own, old) in name_changes(changes).items() if own == column}
+        recoded = {name: new[name_key(name)] for name in entries.names[column][:-1] if new and name_key(name) in new}
+        entries = _renamed(entries, column, recoded)
+        notes += [f"Took the {column} {quoted(old)} as {quoted(name)}." for old, name in list(recoded.items())[:20]]
+        loosely = column in (*LABELS, "observation")
+        alike = [] if options.exact else _look_alike(entries.names[column][:-1], loosely=loosely)
+        if column == "behavior" and entries.is_log:
+            alike = [group for group in alike if not _spelling_informs(entries, group, notes)]
+        entries = _renamed(entries, column, {name: group[0] for group in alike for name in group})
+        notes += [f"Took {listed(group)} as one {column}." for group in alike[:5]]
     for column in ("client", "observer"):
-        for group in _look_alike(names[column][:-1])[:5]:
-            which = "Some names" if pseudonymize else listed(group)
-            notes.append(f"{which} look alike, and were kept apart. If they are one {column}, spell them the same.")
-    if not pseudonymize:
-        return Named(entries, codes, names, notes, names)
-    hidden = {column: [*pseudonyms(names[column][:-1], column[0].upper()), ""] for column in ("client", "observer")}
-    hidden |= _without_people(names, hidden)
-    entries = replace(
-        entries,
-        files=[f"File {i}" for i, _ in enumerate(entries.files, 1)],
-        skipped=[SetAside(f"File {i}", each.reason) for i, each in enumerate(entries.skipped, len(entries.files) + 1)],
-    )
-    return Named(entries, codes, names | hidden, notes, names)
+        for group in _look_alike(entries.names[column][:-1], loosely=True)[:5]:
+            notes.append(
+                f"{listed(group)} look alike, and were kept apart. If they are one {column}, spell them the same."
+            )
+    return _with_behaviors_joined(entries)
 
 
-def _without_people(names: dict[str, list[str]], hidden: dict[str, list[str]]) -> dict[str, list[str]]:
-    """Codes also for a client or observer named within another label, as in 'baseline with Tech-P'."""
-    codes = {key(name): code for column in hidden for name, code in zip(names[column], hidden[column], strict=True)}
-    people = [name for name in codes if len(name) > 1 and not name.isdecimal() and name not in ROLE_WORDS]
-    pattern = re.compile(rf"(?<![^\W_])({'|'.join(map(re.escape, sorted(people, key=len)[::-1]))})(?![^\W_])", re.I)
-    return {
-        column: [pattern.sub(lambda found: codes.get(key(found[0]), "?"), name) for name in names[column]]
-        for column in (*LABELS, "role")
-        if people
-    }
+def _renamed(entries: Entries, column: str, new: Mapping[str, str]) -> Entries:
+    if not new:
+        return entries
+    return entries.with_names(**{column: entries.coded(column).mapped(lambda name: new.get(name, name))})
 
 
-def _loose(name: str) -> str:
-    """What 'self-injury' and 'self injury.' share, or '01' and '1'. '1-1' and '11' stay apart, as do '-1' and '1'."""
-    return re.sub(r"(?<=[^\W\d])[-_ ](?=\w)|(?<=\w)[.,;:]+$|(?<![\d.,:])0+(?=\d)", "", key(normalize("NFKC", name)))
-
-
-def _look_alike(names: Iterable[str]) -> list[list[str]]:
+def _look_alike(names: Iterable[str], *, loosely: bool) -> list[list[str]]:
     groups: dict[str, list[str]] = {}
     for name in names:
-        groups.setdefault(_loose(name), []).append(name)
+        groups.setdefault(loose(name_key(name)) if loosely else name_key(name), []).append(name)
     return [group for group in groups.values() if len(group) > 1]
 
 
-def pseudonyms(names: Sequence[str], prefix: str) -> list[str]:
-    """O1, O2 and so on in the order of the input. Names that already are just those codes stay as they are."""
-    codes = [f"{prefix}{i}" for i, _ in enumerate(names, 1)]
-    return list(names) if set(names) == set(codes) else codes
+def _spelling_informs(entries: Entries, spellings: list[str], notes: list[str]) -> bool:
+    """Where two observers each use both 'S' and 's' in one session, those are two keys."""
+    if len({" ".join(name.split()) for name in spellings}) < 2 or len(set(map(key, spellings))) > 1:
+        return False
+    own = entries.take(
+        np.isin(entries.codes["behavior"], [entries.names["behavior"].index(name) for name in spellings])
+    )
+    record, _ = own.groups("client", "phase", "observation", "observer")
+    _, uses = own.groups("client", "phase", "observation", "observer", "behavior")
+    with_both = uses[np.bincount(record[uses])[record[uses]] > 1]
+    used: dict[int, set[int]] = {}
+    for observer, spelling in zip(
+        *(own.codes[name][with_both].tolist() for name in ("observer", "behavior")), strict=True
+    ):
+        used.setdefault(observer, set()).add(spelling)
+    if not any(len(one & other) > 1 for one, other in combinations(used.values(), 2)):
+        return False
+    merge = Remedy("They are one behavior.", {"recode": {f"behavior:{name}": spellings[0] for name in spellings[1:]}})
+    notes.append(
+        Note(f"Kept {listed(spellings)} apart, since the observers each use both.", "spelling", remedies=[merge])
+    )
+    return True
 
 
-def only_numbers(names: Sequence[str]) -> bool:
-    """Whether the names are small numbers, which identify nobody."""
-    return all(re.fullmatch(r"\d{0,4}", name) for name in names)
+def _with_behaviors_joined(entries: Entries) -> Entries:
+    """A subject and a code become part of the behavior's name."""
+    entries = entries.with_names(family=entries.coded("behavior"))
+    if not entries.has("subject") and not entries.has("code"):
+        return entries
+    entries = entries.with_names(code=entries.coded("code").mapped(key))
+    number, first = entries.groups("family", "subject", "code")
+    joined = Column.of(_full_names(entries, first))
+    return entries.with_names(behavior=Column(recode(number, joined.codes), joined.values))
+
+
+def _full_names(entries: Entries, examples: Ints) -> list[str]:
+    parts = zip(*(entries.texts(column, examples) for column in ("subject", "family", "code")), strict=True)
+    return [": ".join(filter(None, each)) for each in parts]
 
 
 def ranks(names: Sequence[str]) -> Ints:
     """Each name's place in natural order."""
-    return np.argsort(sorted(range(len(names)), key=lambda i: natural(names[i])))
+    return np.argsort(sorted(range(len(names)), key=lambda i: (natural_order(names[i]), names[i].swapcase())))
 
 
-def _with_defaults(rows: pl.DataFrame, pseudonymize: bool) -> pl.DataFrame:
-    """A condition stands in for a missing phase. A subject and a code become part of the behavior's name."""
-    if "condition" in rows.columns:
-        rows = rows.with_columns(phase=pl.coalesce("phase", "condition") if "phase" in rows.columns else "condition")
-    for column, prefix in (("subject", "S"), ("code", "V")):
-        if column in rows.columns and rows[column].count():
-            (codes, values), _ = code_names(rows[column])
-            shown = (
-                pseudonyms(list(values), prefix)
-                if pseudonymize and not (column == "code" and only_numbers(list(values)))
-                else values
-            )
-            part = pl.Series([*shown, None], dtype=pl.String).gather(codes)
-            joined = part + ": " + rows["behavior"] if column == "subject" else rows["behavior"] + " = " + part
-            rows = rows.with_columns(behavior=pl.coalesce(joined, "behavior"))
-    return rows
+def interval_ranks(entries: Entries) -> Ints:
+    """Intervals in the order of their numbers; if they are not numbered, in the order of the input."""
+    found = [re.fullmatch(r"\D*(\d{1,15}(?:\.\d+)?)\D*", name) for name in entries.names["interval"][:-1]]
+    numbers = [float(each[1]) for each in found if each]
+    if len(set(numbers)) < len(found):
+        return np.arange(len(found) + 1)
+    return np.append(np.argsort(np.argsort(numbers)), len(found))
+
+
+def pseudonymized(entries: Entries, occasion: Ints) -> Entries:
+    """The same codes under names that identify nobody. Dates stay, and so do behaviors and phases."""
+    if not _only_numbers(entries.names["observation"]):  # each client's sessions are numbered in order
+        number = place_in_group(entries.codes["client"][np.unique(occasion, return_index=True)[1]])
+        entries = entries.with_names(
+            observation=Column(number[occasion], [str(i + 1) for i in range(number.max() + 1)])
+        )
+    names = dict(entries.names)
+    people = {column: _codes(names[column], column[0].upper()) for column in ("client", "observer", "subject")}
+    codes = {key(name): code for column in people for name, code in zip(names[column], people[column], strict=True)}
+    names |= {column: _without_people(names[column], codes) for column in (*LABELS, "family", "role")} | people
+    names["table"] = [*(f"File {i}" for i in range(1, len(names["table"]))), ""]
+    if not _only_numbers(names["interval"]):
+        names["interval"] = [*(str(rank + 1) for rank in interval_ranks(entries)[:-1]), ""]
+    values = [name.rpartition(" = ") for name in names["code"]]
+    if not _only_numbers([value for _, _, value in values]):
+        new = dict(zip(own := list(dict.fromkeys(value for _, _, value in values)), _codes(own, "V"), strict=True))
+        names["code"] = [code + equals + new[value] for code, equals, value in values]
+    hidden = replace(entries, names=names | {column: [""] * len(names[column]) for column in ("name", "video")})
+    if entries.has("subject") or entries.has("code"):
+        used, first = np.unique(entries.codes["behavior"], return_index=True)
+        full = dict(zip(used.tolist(), _full_names(hidden, first), strict=True))
+        hidden.names["behavior"] = [*(full.get(code, "?") for code in range(len(names["behavior"]) - 1)), ""]
+    return hidden
+
+
+def _codes(names: Sequence[str], prefix: str) -> list[str]:
+    """O1, O2 and so on in the order of the input. Names that already are just those codes stay as they are."""
+    codes = [*(f"{prefix}{i}" for i in range(1, len(names))), ""]
+    return list(names) if set(names) == set(codes) else codes
+
+
+def _only_numbers(names: Sequence[str]) -> bool:
+    return all(re.fullmatch(r"\d{0,4}", name) for name in names)
+
+
+def _without_people(labels: list[str], codes: Mapping[str, str]) -> list[str]:
+    """Codes also for a client or observer named within another label, as in 'baseline with Tech-P'."""
+    people = [
+        name
+        for name in codes
+        if len(name) > 1 and not name.isdecimal() and name not in ("primary", "reliability", UNSTATED)
+    ]
+    pattern = re.compile(rf"(?<![^\W_])({'|'.join(map(re.escape, sorted(people, key=len)[::-1]))})(?![^\W_])", re.I)
+    return [pattern.sub(lambda found: codes.get(key(found[0]), "?"), name) for name in labels] if people else labels

@@ -5,49 +5,44 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import polars as pl
 
 from coincide.arrays import Flags, Ints, recode
-from coincide.behavior.dates import read_dates, without_time
-from coincide.behavior.naming import Named, only_numbers, ranks
+from coincide.behavior.entries import Entries, numbered
+from coincide.behavior.leaving_out import SESSION
+from coincide.behavior.naming import QUOTES_NOTHING, ranks
 from coincide.behavior.times import refuse_any
-from coincide.behavior.watching import CELL, watching
-from coincide.data.coding import combine
-from coincide.messages import listed
+from coincide.behavior.watching import watching
+from coincide.messages import Note, listed
 from coincide.options.behavior import BehaviorOptions, StudyOptions
+from coincide.reading.dates import has_year, is_date, read_dates, rough_dates, without_time
+from coincide.sources.columns import Column
 
-OCCASION = ("client", "phase", "observation")
+NO_DAY = -1
+_EPOCH = 719_163  # the ordinal of 1 January 1970
 
 
 @dataclass(frozen=True, eq=False)
 class Observations:
     """A cell is one behavior in one observation; a pair is a cell with two observers.
 
-    `cells` has a row per cell, in order, with codes for client, phase, condition and behavior; its `occasion`, `label`
-    and `date`; and `first` and `second`, an entry of each observer (−1 for none). Entry i belongs to
-    `occasion[i]`, to `cell[i]` (−1 if it is not used) and to the observer on `side[i]`.
+    `cells` has arrays with an item per cell, in order: the codes of its `behavior` and `condition`; its `occasion`,
+    which numbers the observations in order; its `date`; and `first` and `second`, an entry of each observer (−1 for
+    none). Entry i belongs to `occasion[i]`, to `cell[i]` (−1 if it is not used) and to the observer on `side[i]`.
+    `watchers` has an entry for each observer's record of an observation in a table, and `days` the day of each.
     """
 
-    named: Named
-    cells: pl.DataFrame
+    entries: Entries
+    cells: dict[str, np.ndarray]
     occasion: Ints
     cell: Ints
     side: Ints
-    notes: list[str]
-
-    @property
-    def is_log(self) -> bool:
-        """Whether the entries are events, not the values of intervals or trials."""
-        return "time" in self.named.entries.rows.columns
-
-    def column(self, name: str) -> Ints:
-        """A column of the cells."""
-        return self.cells[name].to_numpy()
+    watchers: Ints
+    days: Ints
 
     @cached_property
     def checked(self) -> Flags:
         """The cells that have a second observer."""
-        return np.asarray(self.column("second") >= 0)
+        return np.asarray(self.cells["second"] >= 0)
 
     @cached_property
     def pair(self) -> Ints:
@@ -56,128 +51,133 @@ class Observations:
 
     def of_side(self, side: str, column: str) -> Ints:
         """Per cell, the code of a name that the first or the second observer's record has."""
-        entry = self.column(side)
-        return np.where(entry >= 0, self.named.codes[column][entry], -1)
+        entry = self.cells[side]
+        return np.where(entry >= 0, self.entries.codes[column][entry], -1)
 
 
-def arrange(named: Named, options: BehaviorOptions) -> Observations:
-    """Group the entries into cells, and put the cells in order."""
-    codes, is_log, notes = named.codes, "time" in named.entries.rows.columns, list(named.notes)
-    occasion, heads = _combined(named, np.zeros(len(codes["client"]), np.int32), *OCCASION)
-    record, starts = _combined(named, occasion, "behavior", "observer")
-    records = pl.DataFrame({"entry": starts, "occasion": occasion[starts]}).with_columns(
-        pl.Series(name, codes[name][starts]) for name in ("client", "behavior", "observer")
+def arrange(entries: Entries, options: BehaviorOptions, notes: list[str]) -> Observations:
+    """Group the entries into cells, and put the cells in order. The work is done on one entry of each record."""
+    record, first = entries.groups(*SESSION, "date", "condition", "observer", "behavior", "table", "video")
+    _check_names(entries, record, first)
+    days = _days(entries, options)[entries.codes["date"][first]]
+    entries = _with_daily_numbers(entries, record, first, days, notes)
+    occasion, date = _occasions(entries, first, days, options, notes)
+    timed = np.bincount(record, ~np.isnan(entries.numbers("time"))) > 0 if entries.is_log else np.ones(len(first), bool)
+    found = watching(entries, first, occasion, timed, options, notes)
+    width = len(entries.names["behavior"])
+    keys = found.occasion * width + ranks(entries.names["behavior"])[found.behavior]
+    order, cell = np.unique(keys, return_inverse=True)
+    cells = {name: np.full(len(order), -1, np.int64) for name in ("occasion", "behavior", "first", "second")}
+    cells["occasion"][cell], cells["behavior"][cell] = found.occasion, found.behavior
+    for side, name in enumerate(("first", "second")):
+        cells[name][cell[found.side == side]] = found.entry[found.side == side]
+    cells |= {"condition": _conditions(entries, first, occasion)[cells["occasion"]], "date": date[cells["occasion"]]}
+    observer, behavior = entries.codes["observer"], entries.codes["behavior"][first]
+    both = np.concatenate([found.occasion, occasion]), np.concatenate([found.behavior, behavior])
+    number, _ = numbered(len(both[0]), *both, np.concatenate([observer[found.entry], observer[first]]))
+    home = np.where(number < len(cell), number, -1)[len(cell) :]  # each record's place among those found
+    watchers = numbered(len(first), occasion, observer[first], entries.codes["table"][first])[1]
+    side_of = found.side[home].astype(np.int8)
+    return Observations(
+        entries, cells, occasion[record], recode(home, cell)[record], side_of[record], first[watchers], days[watchers]
     )
-    _check_records(named, record, starts)
-    watchers = watching(named, records, is_log, options, notes)
-    first, second = (watchers.filter(side=side).select(*CELL, "entry") for side in (0, 1))
-    cells = first.rename({"entry": "first"}).join(second.rename({"entry": "second"}), on=CELL, how="left")
-    cells = (
-        cells.with_columns(pl.col("second").fill_null(-1))
-        .join(_occasions(named, heads, occasion, options, notes), on="occasion")
-        .with_columns(rank=pl.lit(pl.Series(ranks(named.names["behavior"]))).gather(pl.col("behavior")))
-        .sort("order", "rank")
-        .drop("rank")
-    )
-    homes = records.join(watchers.drop("entry"), on=[*CELL, "observer"], how="left", maintain_order="left").join(
-        cells.select(CELL).with_row_index("cell"),
-        on=CELL,
-        how="left",
-        maintain_order="left",
-    )
-    cell = homes.select(pl.when(pl.col("side").is_not_null()).then(pl.col("cell").cast(pl.Int64)).fill_null(-1))
-    side_of = homes["side"].fill_null(0).to_numpy().astype(np.int8)
-    return Observations(named, cells, occasion, cell.to_series().to_numpy()[record], side_of[record], notes)
 
 
-def _combined(named: Named, outer: Ints, *columns: str) -> tuple[Ints, Ints]:
-    for column in columns:
-        outer, starts = combine(outer, named.codes[column] + 1, len(named.names[column]))
-    return outer, starts
+def _check_names(entries: Entries, record: Ints, first: Ints) -> None:
+    for column in (*SESSION, "behavior"):
+        if entries.has(column) and (blank := entries.codes[column][first] < 0).any():
+            has_data = ~np.isnan(entries.numbers("time")) if entries.is_log and column == "behavior" else True
+            refuse_any(
+                blank[record] & has_data,
+                f"Every row with data must name its {column}:",
+                lambda i: entries.place(i, "blank"),
+                "Fill it in on every row, also where it is the same as above.",
+            )
 
 
-def _check_records(named: Named, record: Ints, starts: Ints) -> None:
-    """A record is one observer's entries for one behavior in one observation."""
-    files, behavior = named.entries.rows["file"].to_numpy(), named.codes["behavior"]
-    elsewhere = (files != files[starts][record]) & (behavior >= 0 if len(named.names["behavior"]) > 1 else True)
-    elsewhere[1:] &= ~elsewhere[:-1] | (files[1:] != files[:-1])  # one row speaks for those that follow it
-    refuse_any(
-        elsewhere,
-        "One observer's record of an observation stands in two files, and would be counted twice:",
-        lambda i: named.place(i, f"also in {named.entries.files[files[starts[record[i]]]]}", "observer"),
-        "Remove one of the files, or give the observations or observers different names.",
-    )
-    if len(named.names["behavior"]) > 1:
-        has_data = ~np.isnan(named.numbers("time")) if "time" in named.entries.rows.columns else True
-        refuse_any(
-            (behavior < 0) & has_data,
-            "Every row with data must name its behavior:",
-            lambda i: named.place(i, "blank"),
-            "Fill it in on every row, also where it is the same as above.",
-        )
+def _days(entries: Entries, options: BehaviorOptions) -> Ints:
+    """Each date's ordinal. One observation needs no order, so its dates need only be told apart."""
+    texts = entries.names["date"][:-1]
+    if isinstance(options, StudyOptions):
+        return np.array([*(day.toordinal() for day in read_dates(texts, options.dates)), NO_DAY], np.int64)
+    read = zip(rough_dates(texts), Column.of(map(without_time, texts)).codes.tolist(), strict=True)
+    return np.array([*(day.toordinal() if day else code for day, code in read), NO_DAY], np.int64)
 
 
-def _occasions(named: Named, heads: Ints, occasion: Ints, options: BehaviorOptions, notes: list[str]) -> pl.DataFrame:
-    """Each client's observations by date, then by number. Where numbers start again, phases keep the input's order."""
-    labels = named.names["observation"]
-    numbered = [re.fullmatch(r"\D*(\d{1,15}(?:\.\d+)?)\D*", label) for label in labels[:-1]]
-    numbers = np.array([float(found[1]) for found in numbered if found] + [0.0])
-    numbers = numbers if len(numbers) == len(labels) else np.arange(len(labels))
-    frame = pl.DataFrame({name: named.codes[name][heads] for name in OCCASION}).with_columns(
-        occasion=pl.Series(occasion[heads]),
-        condition=_stated(named, "condition", occasion, len(heads)),
-        number=numbers[named.codes["observation"][heads]],
-        rank=ranks(named.names["client"])[named.codes["client"][heads]],
-        date=_dates(named, occasion, len(heads), options),
-    )
-    restarts = (pl.col("number").n_unique() < pl.len()).over("client")
-    frame = frame.sort(
-        "rank",
-        pl.when(pl.col("date").is_not_null().all().over("client")).then("date"),
-        pl.when(restarts).then(pl.col("occasion").min().over("client", "phase")),
-        "number",
-        "occasion",
-    )
-    repeated = frame.filter(pl.len().over("client", "observation") > 1)
-    if repeated.height and isinstance(options, StudyOptions):
+def _with_daily_numbers(entries: Entries, record: Ints, first: Ints, days: Ints, notes: list[str]) -> Entries:
+    """Where the sessions' numbers start again each day, the date is part of the name. Otherwise a record has one."""
+    watcher, heads = numbered(len(first), *(entries.codes[column][first] for column in (*SESSION, "observer")))
+    latest = np.full(len(heads), NO_DAY, np.int64)
+    np.maximum.at(latest, watcher, days)
+    differs = (days != NO_DAY) & (days != latest[watcher])
+    if not differs.any():
+        return entries
+    on_day, dated = numbered(len(first), watcher, days)
+    if len(dated) >= 2 * len(heads) and len(dated) > 3 and (days != NO_DAY).all():
         notes.append(
+            Note("The sessions' numbers start again each day, so each is named with its date.", QUOTES_NOTHING)
+        )
+        spelled = dict(zip(days.tolist(), entries.texts("date", first), strict=True))
+        names = zip(days[dated].tolist(), entries.texts("observation", first[dated]), strict=True)
+        codes, values = Column.of(f"{without_time(spelled[day])}, {name}" for day, name in names).coded
+        return entries.with_names(observation=Column(codes[on_day][record], values))
+    refuse_any(
+        differs,
+        "One observer's record of an observation has more than one date:",
+        lambda i: entries.place(int(first[i]), entries.name("date", int(first[i])), "observer"),
+        "Correct the date, or give each observation its own number.",
+    )
+    return entries
+
+
+def _occasions(
+    entries: Entries, first: Ints, days: Ints, options: BehaviorOptions, notes: list[str]
+) -> tuple[Ints, np.ndarray]:
+    """Each record's observation, numbered by client, then date, then number; and each observation's date.
+
+    Where numbers start again, phases keep the input's order. The date is the earlier observer's.
+    """
+    occasion, heads = numbered(len(first), *(entries.codes[column][first] for column in SESSION))
+    client, phase, label = (entries.codes[column][first[heads]] for column in SESSION)
+    day = np.full(len(heads), np.iinfo(np.int64).max)
+    np.minimum.at(day, occasion[days != NO_DAY], days[days != NO_DAY])
+    dated = day < np.iinfo(np.int64).max
+    number = _numbers(entries.names["observation"])[label]
+    repeats = numbered(len(heads), client, np.unique(number, return_inverse=True)[1])[0]
+    restarts = (4 * np.bincount(client + 1, np.bincount(repeats)[repeats] > 1) > np.bincount(client + 1))[client + 1]
+    all_dated = np.bincount(client + 1, ~dated)[client + 1] == 0
+    stretch = numbered(len(heads), client, phase)[0]
+    order = np.lexsort((number, stretch * restarts, day * all_dated, ranks(entries.names["client"])[client]))
+    if len(numbered(len(heads), client, label)[1]) < len(heads) and isinstance(options, StudyOptions):
+        text = (
             "Some observations of a client have one name in different phases, and were taken as different "
             "observations. If two observers only spelled the phase differently, correct that."
         )
-    label = named.texts("observation", frame["observation"].to_numpy())
-    if options.pseudonymize and not only_numbers(labels):
-        label = frame.select(pl.int_range(1, pl.len() + 1).over("client").cast(pl.String)).to_series()
-    return frame.select("occasion", "client", "phase", "condition", "date", label=label).with_row_index("order")
+        notes.append(Note(text, QUOTES_NOTHING))
+    shown = dated & has_year(day) & isinstance(options, StudyOptions)
+    date = np.where(shown, (day - _EPOCH).astype("datetime64[D]"), np.datetime64("NaT", "D"))
+    return np.argsort(order)[occasion], date[order]
 
 
-def _stated(named: Named, column: str, group: Ints, size: int) -> Ints:
-    """The one name that the entries of each group give, where they give any."""
-    codes, found = named.codes[column], np.full(size, -1, np.int32)
-    np.maximum.at(found, group, codes)
+def _numbers(labels: list[str]) -> np.ndarray:
+    """Each name's number, if it has just one. Names with several go in natural order, and others as they come."""
+    if is_date(labels[0]):
+        return np.arange(len(labels))
+    found = [re.fullmatch(r"\D*(\d{1,15}(?:\.\d+)?)\D*", re.sub(r"\.\w{3}$", "", label)) for label in labels[:-1]]
+    if all(found):
+        return np.array([*(float(each[1]) for each in found if each), 0.0])
+    return ranks(labels) if all(re.search(r"\d", label) for label in labels[:-1]) else np.arange(len(labels))
+
+
+def _conditions(entries: Entries, first: Ints, occasion: Ints) -> Ints:
+    """The one condition that the records of each observation give, where they give any."""
+    codes, found = entries.codes["condition"][first], np.full(int(occasion.max()) + 1, -1, np.int64)
+    np.maximum.at(found, occasion, codes)
+    names = entries.names["condition"]
     refuse_any(
-        (codes >= 0) & (codes != found[group]),
-        f"An observation has one {column}, but these rows differ from others of theirs:",
-        lambda i: named.place(i, listed([named.name(column, i), named.names[column][found[group[i]]]])),
-        f"Correct the {column}, or give each observation its own number.",
+        (codes >= 0) & (codes != found[occasion]),
+        "An observation has one condition, but these rows differ from others of theirs:",
+        lambda i: entries.place(int(first[i]), listed([names[codes[i]], names[found[occasion[i]]]])),
+        "Correct the condition, or give each observation its own number.",
     )
     return found
-
-
-def _dates(named: Named, occasion: Ints, size: int, options: BehaviorOptions) -> pl.Series:
-    """The earlier observer's date, since the other may have scored a video later."""
-    codes, texts = named.codes["date"], named.names["date"][:-1]
-    if not texts:
-        return pl.Series([None] * size, dtype=pl.Date)
-    # One observation needs no order, so its dates need only be the same.
-    read = read_dates(texts, options.dates) if isinstance(options, StudyOptions) else map(without_time, texts)
-    days = pl.Series([*read, None]).gather(codes)
-    frame = pl.DataFrame({"occasion": occasion, "observer": named.codes["observer"], "date": days}).with_row_index()
-    spans = frame.group_by("occasion", "observer").agg(pl.first("index"), low=pl.min("date"), high=pl.max("date"))
-    split = spans.filter(pl.col("low") != pl.col("high")).sort("index")
-    refuse_any(
-        np.ones(split.height, bool),
-        "One observer's record of an observation has more than one date:",
-        lambda i: named.place(split["index"][i], f"{split['low'][i]} and {split['high'][i]}", "observer"),
-        "Correct the date, or give each observation its own number.",
-    )
-    return spans.group_by("occasion").agg(pl.min("low")).sort("occasion")["low"]

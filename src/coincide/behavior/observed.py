@@ -2,35 +2,54 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import polars as pl
 
 from coincide.arrays import Flags
+from coincide.behavior.doubles import as_two_observers, with_roles_apart, without_copies
+from coincide.behavior.entries import Entries
 from coincide.behavior.events import Log
+from coincide.behavior.frames import as_frame
+from coincide.behavior.intake import entries_of
+from coincide.behavior.leaving_out import SAMPLED, complete_only, sampled_only, without_absences, without_excluded
 from coincide.behavior.logs import read_log
 from coincide.behavior.methods import Method
-from coincide.behavior.naming import code_entries
+from coincide.behavior.naming import QUOTES_NOTHING, name_changes, pseudonymized, with_names_settled
 from coincide.behavior.observations import Observations, arrange
-from coincide.behavior.plain import interval_names, plain_table
-from coincide.behavior.reading import STUDY_COLUMNS, SetAside, read_entries
+from coincide.behavior.pairing import Paired, check_pairing, pairing, unpaired
+from coincide.behavior.plain import plain_columns
 from coincide.behavior.roster import NameColumn, Roster
 from coincide.behavior.rows import Rows
-from coincide.behavior.tables import MARKS, read_table
-from coincide.data.coding import code_names
-from coincide.data.dataset import Source
-from coincide.data.words import key
-from coincide.messages import Refusal, Remedy
+from coincide.behavior.tables import read_table
+from coincide.messages import Note, Refusal, Remedy
 from coincide.options.behavior import BehaviorOptions, StudyOptions
+from coincide.reading.reading import Reading
+from coincide.reading.sessions.account import in_words, notes_on_sessions
+from coincide.reading.sessions.draft import Task
+from coincide.reading.sessions.evidence import MARKS
+from coincide.reading.sessions.opening import SetAside
+from coincide.reading.sessions.propose import SessionsRead, read_sessions
+from coincide.sources.columns import Column
+from coincide.sources.files import Source
+from coincide.sources.opened import Opened
+from coincide.sources.spelling import key
 
-__all__ = ["Observed", "SetAside", "observe"]
+if TYPE_CHECKING:
+    import polars as pl
+
+__all__ = ["Observed", "Paired", "SetAside", "observe"]
+
+WITHHELD = "Notes on how the data were read may quote names, so they are left out where codes stand for names."
+_TIMED = {"total-duration", "mean-duration", "mean-latency", "mean-irt", "duration-per-interval", "overlap"}
 
 
 @dataclass(frozen=True, eq=False)
 class Observed:
     """`unpaired` lists the files with no second observer, and `skipped` those that were not used at all.
 
-    `reading_notes` are those of `notes` that reading `table()` would not give again.
+    `reading_notes` are those of `notes` that reading `table()` would not give again. `reading` has the options that
+    say how the source was read, `how_read` says it in sentences, and `pairing` shows what each file became.
     """
 
     roster: Roster
@@ -41,6 +60,9 @@ class Observed:
     formats: list[str]
     skipped: list[SetAside]
     unpaired: list[str]
+    reading: dict[str, Any] | None
+    how_read: list[str]
+    pairing: list[Paired]
     arranged: Observations
     options: BehaviorOptions
 
@@ -50,59 +72,114 @@ class Observed:
 
     def rows(self, cells: Flags, method: Method, notes: list[str]) -> tuple[Rows, NameColumn]:
         """A table's values in the pairs among these cells, read as the method needs them, and the rows' names."""
-        second = pl.Series(np.where(cells, self.arranged.column("second"), -1))
-        data = replace(self.arranged, cells=self.arranged.cells.with_columns(second=second))
-        rows, entries = read_table(data, method, notes)
-        codes = data.named.codes["interval"][entries]
-        examples = np.zeros(len(data.named.names["interval"]), np.int64)
-        examples[codes] = entries
-        return rows, NameColumn(codes, interval_names(data, examples, self.options.pseudonymize).to_list())
+        second = np.where(cells, self.arranged.cells["second"], -1)
+        data = replace(self.arranged, cells=self.arranged.cells | {"second": second})
+        rows, first = read_table(data, method, self.options, notes)
+        names = data.entries.names["interval"][:-1] or ["total"]
+        return rows, NameColumn(np.maximum(data.entries.codes["interval"][first], 0), names)
 
-    def table(self) -> pl.DataFrame:
+    def table(self) -> "pl.DataFrame":
         """The data that were used, as one plain table."""
-        return plain_table(self.arranged, self.options.pseudonymize)
+        return as_frame(plain_columns(self.arranged))
 
 
 def observe(source: Source, options: BehaviorOptions) -> Observed:
     """Read the source, and pair its records."""
-    data = arrange(code_entries(read_entries(source, options), options.pseudonymize), options)
-    if isinstance(options, StudyOptions):
-        _check_study(data)
-    entries = data.named.entries
+    declared = Reading.declared(options)
+    names = name_changes(declared.recode)
+    labels = {old: new for old, new in declared.recode.items() if old not in names}
+    read = read_sessions(source, replace(declared, recode=labels), _task(options))
+    aside, notes = list(read.aside), notes_on_sessions(read, declared, QUOTES_NOTHING)
+    entries = _entries(read, declared, options, aside, notes)
+    on_reading = list(notes)
+    data = arrange(entries, options, notes)
+    reading, how = replace(read.reading, recode=declared.recode), in_words(read)
+    Opened.of(source).reading = reading
+    check_pairing(data, reading, options)
+    if options.pseudonymize:
+        data, how = replace(data, entries=pseudonymized(data.entries, data.occasion)), []
+        aside = [SetAside(f"File {i}", each.reason) for i, each in enumerate(aside, len(entries.names["table"]))]
+        notes, on_reading = _without_names(notes), _without_names(on_reading)
+    records, is_log = pairing(data), entries.is_log
+    programs = (
+        table.program or ("event log" if is_log else "table") for batch in read.batches for table in batch.tables
+    )
     return Observed(
         roster=_roster(data),
-        is_log=data.is_log,
-        notes=data.notes,
-        reading_notes=data.named.notes,
-        files=entries.files,
-        formats=entries.formats,
-        skipped=entries.skipped,
-        unpaired=_unpaired(data),
+        is_log=is_log,
+        notes=notes,
+        reading_notes=on_reading,
+        files=data.entries.names["table"][:-1] or [""],
+        formats=list(dict.fromkeys(programs)),
+        skipped=aside,
+        unpaired=unpaired(records),
+        reading=None if options.pseudonymize else reading.to_dict(),
+        how_read=how,
+        pairing=records,
         arranged=data,
         options=options,
     )
 
 
-def _check_study(data: Observations) -> None:
-    if len(data.named.names["observation"]) == 1:
-        raise Refusal(
-            "A study needs a column called observation (or session). For one observation, use 'coincide ioa'.",
-            remedies=[Remedy("Compare the two records as one session.", {"checklist": None, "minimum": None}, "ioa")],
-            kind="command",
-        )
-    if len(data.named.names["observer"]) == 1:
-        raise Refusal(f"The table has no column called observer. {STUDY_COLUMNS}")
+def _task(options: BehaviorOptions) -> Task:
+    totals = options.methods <= {"total-count", "total-duration"}
+    return Task(
+        many=isinstance(options, StudyOptions),
+        totals=totals,
+        timed=options.methods <= _TIMED,
+        trials=options.methods == {"trial-by-trial"},
+        needs_log=bool(options.methods & {"time-window", "overlap"}),
+    )
+
+
+def _entries(
+    read: SessionsRead, declared: Reading, options: BehaviorOptions, aside: list[SetAside], notes: list[str]
+) -> Entries:
+    """The entries that take part, under their final names."""
+    entries = with_names_settled(entries_of(read, options, notes), declared.recode, options, notes)
+    entries = with_roles_apart(without_excluded(entries, declared.exclude, notes))
+    if not isinstance(options, StudyOptions):
+        entries = as_two_observers(entries, notes)
+    elif not entries.has("observation"):
+        entries = _as_one_session(entries, asking=declared.doubts("one-session"))
+    if not entries.is_log:
+        entries = without_copies(without_absences(entries, options, notes), aside)
+        return complete_only(entries, options, notes) if options.complete_cases else entries
+    entries = without_copies(entries, aside)
+    in_tracks = any(batch.tables[0].program in ("Datavyu", "ELAN") for batch in read.batches)
+    if options.sampled or (in_tracks and declared.doubts(SAMPLED)):
+        return sampled_only(entries, options, notes)
+    return entries
+
+
+def _as_one_session(entries: Entries, *, asking: bool) -> Entries:
+    """A file for each observer makes a study of one session. One table that names no session is for `ioa`."""
+    if (
+        not asking
+        or len(entries.names["table"]) > 2
+        or entries.has("name")
+        or not (entries.is_log or entries.has("interval"))
+    ):
+        return entries.with_names(observation=Column.constant("1", len(entries)))
+    remedies = [Remedy("Compare the two records as one session.", {"checklist": None, "minimum": None}, "ioa")]
+    if not entries.is_log:
+        remedies.append(Remedy("Each row is a session.", {"each_row": True}))
+    raise Refusal("A study needs a column called observation, session or date.", remedies=remedies, kind="command")
+
+
+def _without_names(notes: list[str]) -> list[str]:
+    kept: list[str] = [note for note in notes if isinstance(note, Note) and note.kind == QUOTES_NOTHING]
+    return kept if len(kept) == len(notes) else [*kept, WITHHELD]
 
 
 def _roster(data: Observations) -> Roster:
-    names, dates = {column: found[:-1] for column, found in data.named.names.items()}, data.cells["date"]
-    (codes, labels), _ = code_names(data.cells["label"])
+    names = {column: found[:-1] for column, found in data.entries.names.items()}
     return Roster(
-        session=data.column("order").astype(np.int64),
-        date=dates.to_numpy() if dates.dtype == pl.Date else np.full(len(dates), "NaT", "datetime64[D]"),
+        session=np.unique(data.cells["occasion"], return_inverse=True)[1].astype(np.int64),
+        date=data.cells["date"],
         seen_alone=_seen_alone(data),
-        observation=NameColumn(codes, labels.to_list()),
-        **{name: NameColumn(data.column(name), names[name]) for name in ("client", "behavior", "phase", "condition")},
+        **{name: NameColumn(data.of_side("first", name), names[name]) for name in ("client", "phase", "observation")},
+        **{name: NameColumn(data.cells[name], names[name]) for name in ("behavior", "condition")},
         **{
             side + suffix: NameColumn(data.of_side(side, column), names[column])
             for side in ("first", "second")
@@ -113,20 +190,10 @@ def _roster(data: Observations) -> Roster:
 
 def _seen_alone(data: Observations) -> Flags:
     """A lone observer's values are not checked. Any with a digit above 0, or a word for yes, is an occurrence."""
-    entry = np.flatnonzero((data.cell >= 0) & (data.pair < 0))
-    if data.is_log:
-        seen = ~np.isnan(data.named.numbers("time")[entry])
+    entries, entry = data.entries, np.flatnonzero((data.cell >= 0) & (data.pair < 0))
+    if entries.is_log:
+        seen = ~np.isnan(entries.numbers("time")[entry])
     else:
-        (codes, texts), _ = code_names(data.named.entries.rows["value"].gather(entry))
-        seen = np.array([*(bool(re.search("[1-9]", text) or MARKS.get(key(text))) for text in texts), False])[codes]
-    return np.bincount(data.cell[entry[seen]], minlength=data.cells.height) > 0
-
-
-def _unpaired(data: Observations) -> list[str]:
-    files, file = data.named.entries.files, data.named.entries.rows["file"].to_numpy()
-    if len(files) == 1:
-        return []
-    paired = np.isin(data.occasion, data.column("occasion")[data.checked])
-    used = np.isin(data.occasion, data.column("occasion"))
-    alone = (np.bincount(file, paired) == 0) & (np.bincount(file, used) > 0)
-    return [files[i] for i in np.flatnonzero(alone)]
+        occurs = [bool(re.search("[1-9|/]", text) or MARKS.get(key(text))) for text in entries.names["value"]]
+        seen = np.array(occurs)[entries.codes["value"][entry]]
+    return np.bincount(data.cell[entry[seen]], minlength=len(data.checked)) > 0

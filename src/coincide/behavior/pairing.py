@@ -1,160 +1,202 @@
-"""Whose record a file is, and of which observation, where the file itself does not say."""
+"""How the files became clients, phases, sessions and observers, and the doubts about who was paired with whom."""
 
 import re
-from collections import Counter
-from dataclasses import replace
-from itertools import compress
-from pathlib import PurePosixPath
-from typing import NamedTuple
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import combinations
 
-from coincide.behavior.importers.grid import word
-from coincide.behavior.importers.recording import Recording
-from coincide.behavior.roster import UNSTATED
-from coincide.messages import Refusal, listed
+import numpy as np
 
-CONTEXT = ("client", "phase", "condition", "observation", "date")
-_ROLE = re.compile(r"(?<![a-z])(?:(prim(?:ary)?)|reli?(?:ability)?|secondary)(?![a-z])", re.IGNORECASE)
-_SESSION = re.compile(r"(session|observation|obs)[-_ #]*\d+", re.IGNORECASE)
-_NOT_CLIENTS = ("raw data", "export")
+from coincide.arrays import Flags, Ints
+from coincide.behavior.entries import Entries, numbered
+from coincide.behavior.leaving_out import SESSION
+from coincide.behavior.observations import NO_DAY, Observations
+from coincide.behavior.times import refuse_any
+from coincide.messages import Place, Refusal, Remedy, listed, mention, quoted
+from coincide.options.behavior import BehaviorOptions, StudyOptions
+from coincide.reading.reading import Reading
+from coincide.sources.spelling import key
 
-
-class Settled(NamedTuple):
-    """The records with every fact that pairing needs, the files that only repeat one of them, and notes."""
-
-    recordings: list[Recording]
-    copies: list[str]
-    notes: list[str]
+_VIDEO = re.compile(r"^(?:.*/)?([^/]+)\.[a-z]\w{1,3}$")  # its name, without folders and ending
+MOST_COMPARED = 300  # lone sessions that differ in one name, among which near matches are looked for
 
 
-def as_one_observation(recordings: list[Recording]) -> Settled:
-    """Each file that names no observer is one. Two files are two observers even if they give one name."""
-    partial = [name for name in CONTEXT if not all(each.has(name) for each in recordings)]
-    recordings = [_without(each, partial) for each in recordings]
-    stems = Counter(PurePosixPath(each.file).stem for each in recordings)
-    names = [stem if stems[stem := PurePosixPath(each.file).stem] == 1 else each.file for each in recordings]
-    recordings = [
-        _with(each, observer=each.facts.get("role") or name or "A", role=_role(name))
-        for each, name in zip(recordings, names, strict=True)
+@dataclass(frozen=True)
+class Paired:
+    """One observer's record of one session, the file or sheet that holds it, and the observer it is compared with."""
+
+    file: str
+    client: str | None
+    phase: str | None
+    observation: str | None
+    observer: str
+    partner: str | None
+
+
+def pairing(data: Observations) -> list[Paired]:
+    """An item per record, in the order of the sessions. With one table there is none: its own columns show it."""
+    entries = data.entries
+    if len(entries.names["table"]) < 3 and not entries.has("name"):
+        return []
+    first, second = (data.of_side(side, "observer")[data.checked].tolist() for side in ("first", "second"))
+    pairs = set(zip(data.cells["occasion"][data.checked].tolist(), first, second, strict=True))
+    partners = {(occasion, one): other for occasion, *both in sorted(pairs) for one, other in (both, both[::-1])}
+    own = data.watchers[np.argsort(data.occasion[data.watchers], kind="stable")]
+    keys = zip(data.occasion[own].tolist(), entries.codes["observer"][own].tolist(), strict=True)
+    others = [entries.names["observer"][partners.get(each, -1)] for each in keys]
+    columns = [entries.texts(column, own) for column in ("table", *SESSION, "observer")]
+    return [
+        Paired(file, client or None, phase or None, observation or None, observer, partner or None)
+        for file, client, phase, observation, observer, partner in zip(*columns, others, strict=True)
     ]
-    recordings, notes = _roles_apart(recordings), []
-    if len(recordings) == 2 and all("observer" in each.facts for each in recordings):
-        one, other = recordings
-        if _identity(one) == _identity(other) and _behaviors(one) & _behaviors(other):
-            names = names if names[0] != names[1] else [f"{name} ({i})" for i, name in enumerate(names, 1)]
-            recordings = [replace(each, facts=each.facts | {"observer": names[i]}) for i, each in enumerate(recordings)]
-            notes.append("Both files name the same observer, so the files' names stand for the observers.")
-        if _marks(one).total() > 2 and _marks(one) == _marks(other):
-            notes.append("The two files hold exactly the same record. Check that one is not a copy of the other.")
-    return Settled(*_without_copies(recordings), notes)
 
 
-def as_study(recordings: list[Recording], chosen: bool) -> Settled:
-    """The folders give the client. The video, or else the file's name without its role, gives the observation.
-
-    `chosen` says that the user named the observers.
-    """
-    if len(recordings) == 1 and not recordings[0].is_export:
-        return Settled(recordings, [], [])
-    settled, by_folder = [], False
-    for each in recordings:
-        path, condition = PurePosixPath(each.file), word(str(each.facts.get("condition", "")))
-        folders = [name for name in path.parent.parts if word(name) not in (*_NOT_CLIENTS, condition)]
-        folders = [name for name in folders if not _ROLE.fullmatch(name)]
-        session = next(filter(_SESSION.fullmatch, folders), None)
-        client = "/".join(name for name in folders if name != session)
-        name = session or each.video or _ROLE.sub("", path.stem).strip(" _-.")
-        role = _role(path.stem) or _role(path.parent.name)
-        observer = each.facts.get("role") or role or path.stem
-        by_folder |= bool(client) and not each.has("client")
-        settled.append(_with(each, client=client, observation=name or "1", observer=observer, role=role))
-    for names in (("client",), ("phase", "condition")):
-        stated = [any(map(each.has, names)) for each in settled]
-        if any(stated):
-            settled = [
-                each if has else _with(each, **{names[0]: UNSTATED}) for each, has in zip(settled, stated, strict=True)
-            ]
-    notes = ["The files name no client, so each folder was taken as one."] * by_folder
-    settled, copies = _without_copies(_roles_apart(settled))
-    if not chosen:
-        _check_primaries(settled)
-    return Settled(settled, copies, notes)
+def unpaired(records: list[Paired]) -> list[str]:
+    """The files in which no record has a partner."""
+    paired = {each.file for each in records if each.partner}
+    files = dict.fromkeys(each.file for each in records)
+    return [file for file in files if file not in paired] if len(files) > 1 else []
 
 
-def _check_primaries(recordings: list[Recording]) -> None:
+def check_pairing(data: Observations, reading: Reading, options: BehaviorOptions) -> None:
+    """Ask where a pair may be none, or two lone records may be a pair."""
+    entries, occasion = data.entries, data.occasion[data.watchers]
+    is_paired = np.isin(occasion, data.cells["occasion"][data.checked])
+    if reading.doubts("different-sessions"):
+        _check_pairs(data, is_paired)
+    if not isinstance(options, StudyOptions):
+        return
+    if reading.doubts("two-primaries") and not options.observers:
+        _check_primaries(data)
+    heads = numbered(len(occasion), occasion, entries.codes["observer"][data.watchers])[1]
+    is_lone = np.bincount(occasion[heads])[occasion] == 1
+    if reading.doubts("near-names"):
+        _check_near_names(entries, data.watchers[is_lone], data.watchers[~is_lone], reading)
+        _check_misfiled(entries, data.watchers, is_lone)
+    several = any(len(entries.names[column]) > 2 for column in ("table", "observer", "name"))
+    if is_lone.all() and several and reading.doubts("no-pairs"):
+        how = mention("paths", "{phase}/Session {observation} {observer}")
+        how = mention("cells", "name={observation}_{observer}") if entries.has("name") else how
+        examples = [_described(entries, int(entry)) for entry in data.watchers[:6]]
+        raise Refusal.at(
+            "No session has a second observer. Two records pair if client, phase and session match:",
+            examples,
+            "If the names hold these, say where, as in " + how + ".",
+            len(occasion),
+            remedies=[Remedy("No session was checked: report only that.", {"accept": ["no-pairs"]})],
+            kind="no-pairs",
+        )
+
+
+def _described(entries: Entries, entry: int) -> Place:
+    said = [f"{column} {quoted(name)}" for column in (*SESSION, "observer") if (name := entries.name(column, entry))]
+    return Place(": ".join(filter(None, [entries.name("table", entry), ", ".join(said)])))
+
+
+def _check_pairs(data: Observations, is_paired: Flags) -> None:
+    """The date of a video's coding says nothing, so dates count only where no video is named."""
+    entries, own = data.entries, data.watchers[is_paired]
+    videos = np.unique([key(name) for name in entries.names["video"]], return_inverse=True)[1] - 1
+    video, occasion = videos[entries.codes["video"][own]], data.occasion[own]
+    for column, values, known in (
+        ("video", video, video >= 0),
+        ("date", data.days[is_paired], (data.days[is_paired] != NO_DAY) & (video < 0)),
+    ):
+        highest = np.full(int(occasion.max(initial=0)) + 1, -1, np.int64)
+        np.maximum.at(highest, occasion[known], values[known])
+
+        def place(i: int, column: str = column) -> Place:
+            names = entries.texts(column, own[occasion == occasion[i]])
+            return entries.place(int(own[i]), listed(list(dict.fromkeys(filter(None, names)))))
+
+        refuse_any(
+            known & (values != highest[occasion]),
+            f"Two records of different {column}s would be compared:",
+            place,
+            "Check that the files are a pair.",
+            Remedy("They are of the same session: compare them.", {"accept": ["different-sessions"]}),
+            kind="different-sessions",
+        )
+
+
+def _check_primaries(data: Observations) -> None:
     """Two primary records with one session number are more likely two clients than two observers."""
-    found: dict[tuple[str, ...], Recording] = {}
-    for each in recordings:
-        if word(str(each.facts.get("role"))) == "primary" and "observation" in each.facts:
-            other = found.setdefault(_identity(each)[:-1], each)
-            if _identity(other) != _identity(each):
-                raise Refusal(
-                    f"The files {listed([other.file, each.file])} have one session and condition, and both are the "
-                    "primary record. If they are of different clients, give each client a folder. If they are a "
-                    "pair, name the observers with --observers A,B."
-                )
+    primary = np.array([key(role) == "primary" for role in data.entries.names["role"]])
+    both = data.checked & primary[data.of_side("first", "role")] & primary[data.of_side("second", "role")]
+    if (
+        both.any()
+        and (files := {data.entries.name("table", data.cells[side][both][0]) for side in ("first", "second")})
+        and len(files) > 1
+    ):
+        raise Refusal(
+            f"The files {listed(sorted(files))} have one session and condition, and both are the primary record. If "
+            "they are of different clients, give each client a folder.",
+            remedies=[Remedy("They are two observers' records of one session.", {"accept": ["two-primaries"]})],
+            kind="two-primaries",
+        )
 
 
-def _with(recording: Recording, **defaults: str | float) -> Recording:
-    missing = {name: value for name, value in defaults.items() if value and not recording.has(name)}
-    if recording.has("observer") and "observer" not in recording.facts:
-        missing.pop("role", None)
-    return replace(recording, facts=recording.facts | missing)
+def _check_near_names(entries: Entries, lone: Ints, paired: Ints, reading: Reading) -> None:
+    """Two observers' lone records that differ in one name, and only slightly. A slip's spelling is in no pair."""
+    changes: dict[str, str] = {}
+    places = []
+    for column in filter(entries.has, reversed(SESSION)):
+        sound = set(entries.texts(column, paired)) if column != "observation" else set()
+        group, _ = numbered(len(lone), *(entries.codes[other][lone] for other in SESSION if other != column))
+        for own in np.split(lone[np.argsort(group, kind="stable")], np.bincount(group).cumsum()[:-1]):
+            records = list(zip(entries.texts(column, own), entries.texts("observer", own), own.tolist(), strict=True))
+            if len({observer for _, observer, _ in records}) < 2:
+                continue
+            for one, other in combinations(
+                sorted(records, key=lambda each: (each[0] not in sound, len(each[0])))[:MOST_COMPARED], 2
+            ):
+                if one[1] != other[1] and other[0] not in sound and _nearly(one[0], other[0]):
+                    changes[f"{column}:{other[0]}"] = one[0]
+                    places.append(
+                        entries.place(
+                            other[2],
+                            f"its {column} is {quoted(other[0])}, and {one[1]} has {quoted(one[0])}",
+                            "observer",
+                        )
+                    )
+    if places:
+        remedies = [
+            Remedy("They are the same: pair them.", {"recode": changes}),
+            Remedy("They are different sessions, each with one observer.", {"accept": ["near-names"]}),
+        ]
+        if reading.column.get("observation") == ("video",) and any("/" in name for name in changes.values()):
+            by_name = {"column": {"observation": ["video name"]}, "accept": ["different-sessions"]}
+            remedies.insert(0, Remedy("A video's name tells it from the others, whatever its folder.", by_name))
+        raise Refusal.at(
+            "These records have no partner, but their names nearly match another's:",
+            places,
+            remedies=remedies,
+            kind="near-names",
+        )
 
 
-def _without(recording: Recording, names: list[str]) -> Recording:
-    facts, content = {name: value for name, value in recording.facts.items() if name not in names}, recording.content
-    return replace(
-        recording, facts=facts, content=content if isinstance(content, list) else content.drop(names, strict=False)
+def _check_misfiled(entries: Entries, watchers: Ints, is_lone: Flags) -> None:
+    """Where a client's sessions are numbered on through the phases, one number under two phases is one session."""
+    client, phase, observation, observer = (entries.codes[column][watchers] for column in (*SESSION, "observer"))
+    number, _ = numbered(len(watchers), client, observation)
+    phases, people = (np.bincount(number[numbered(len(number), number, each)[1]]) for each in (phase, observer))
+    parted = (phases == 2) & (people == 2) & (np.bincount(number, ~is_lone) == 0)
+    refuse_any(
+        parted[number] & (8 * (phases > 1).sum() <= len(phases)),
+        "Two observers have a session of one name under different phases, so neither has a partner:",
+        lambda i: _described(entries, int(watchers[i])),
+        "If it is one session, correct the phase of one record.",
+        Remedy("They are different sessions, each with one observer.", {"accept": ["near-names"]}),
+        kind="near-names",
     )
 
 
-def _role(name: str) -> str:
-    found = _ROLE.search(name)
-    return "" if not found else "Primary" if found[1] else "Reliability"
-
-
-def _identity(recording: Recording) -> tuple[str, ...]:
-    names = ("client", "phase", "condition", "observation", "observer")
-    return tuple(word(str(recording.facts.get(name, ""))) for name in names)
-
-
-def _behaviors(recording: Recording) -> set[object]:
-    return set(recording.columns().get("behavior", [None]))
-
-
-def _marks(recording: Recording) -> Counter[tuple[object, ...]]:
-    """What was recorded, whatever the file's format and order."""
-    columns = {name: values for name, values in sorted(recording.columns().items()) if name != "row"}
-    filled = [value is not None for value in columns["time" if "time" in columns else "value"]]
-    return Counter(compress(zip(*columns.values(), strict=True), filled))
-
-
-def _roles_apart(recordings: list[Recording]) -> list[Recording]:
-    """A program may keep one name for the primary and the reliability record. Then the role tells them apart."""
-    roles: dict[tuple[str, ...], set[object]] = {}
-    for each in recordings:
-        if "role" in each.facts:
-            roles.setdefault(_identity(each), set()).add(each.facts["role"])
-    return [
-        replace(each, facts=each.facts | {"observer": f"{each.facts['observer']} ({each.facts['role']})"})
-        if "role" in each.facts and len(roles[_identity(each)]) > 1
-        else each
-        for each in recordings
-    ]
-
-
-def _without_copies(recordings: list[Recording]) -> tuple[list[Recording], list[str]]:
-    """cometrics saves a session as JSON and again as CSV. The longer one, which lists the behaviors, is kept."""
-    kept: dict[tuple[str, ...], list[Recording]] = {}
-    copies = set()
-    for each in sorted(recordings, key=lambda each: -each.height):
-        alike = kept.setdefault(_identity(each), [])
-        if "observer" in each.facts and any(_same(each, other) for other in alike):
-            copies.add(each)
-        else:
-            alike.append(each)
-    return [each for each in recordings if each not in copies], [each.file for each in recordings if each in copies]
-
-
-def _same(one: Recording, other: Recording) -> bool:
-    return one.facts.get("duration") == other.facts.get("duration") and _marks(one) == _marks(other)
+def _nearly(one: str, other: str) -> bool:
+    """A copy's '(1)', another ending or folder, or a slip of the pen. Other numbers make another name."""
+    a, b = sorted((_VIDEO.sub(r"\1", key(name)) for name in (one, other)), key=len)
+    if re.fullmatch(rf"(copy of )?{re.escape(a)}([ ,_-]*\(\d+\)|[ ,_-]+\D{{2,}}|, \d)?", b):
+        return True
+    marks = [re.findall(r"[1-9]\d*|(?<![^\W\d])[^\W\d](?![^\W\d])", name) for name in (a, b)]  # as in 'Phase A'
+    if a.isdecimal() and re.findall(r"[1-9]\d*", b) == marks[0]:
+        return True
+    return marks[0] == marks[1] and SequenceMatcher(None, a, b).ratio() >= 0.8

@@ -1,53 +1,50 @@
 """The data behind a result as one plain table, which the same command reads back to the same result."""
 
+from typing import Any
+
 import numpy as np
-import polars as pl
+from numpy.typing import NDArray
 
-from coincide.arrays import Floats, Ints
-from coincide.behavior.logs import stated_lengths
-from coincide.behavior.naming import only_numbers
+from coincide.arrays import Ints
+from coincide.behavior.lengths import stated_times
+from coincide.behavior.naming import interval_ranks
 from coincide.behavior.observations import Observations
-from coincide.behavior.tables import interval_ranks
+
+BEGIN = "session start"
 
 
-def plain_table(data: Observations, pseudonymize: bool) -> pl.DataFrame:
+def plain_columns(data: Observations) -> dict[str, NDArray[Any]]:
     """A row per event or value, before any cut. An observer who saw none of a behavior has a row with no time."""
-    named = data.named
-    entry = np.flatnonzero(data.cell >= 0)
-    rows = pl.DataFrame({"cell": data.cell[entry], "side": data.side[entry].astype(np.int64)})
-    if data.is_log:
-        times = (pl.Series(name, named.numbers(name)[entry], nan_to_null=True) for name in ("time", "stop"))
-        rows = rows.with_columns(times).drop_nulls("time").sort("time", "stop")
+    entries, cells = data.entries, data.cells
+
+    def texts(column: str, codes: Ints) -> NDArray[np.object_]:
+        return np.array([*entries.names[column][:-1], None], object)[codes]
+
+    entry = np.flatnonzero((data.cell >= 0) & ~(entries.is_log & np.isnan(entries.numbers("time"))))
+    watcher = np.stack([cells["first"], cells["second"]], 1).ravel()  # an entry of each side of each cell
+    record = 2 * data.cell[entry] + data.side[entry]
+    quiet = np.setdiff1d(np.flatnonzero(watcher >= 0), record)
+    record, entry = np.concatenate([record, quiet]), np.concatenate([entry, np.full(len(quiet), -1)])
+    own: dict[str, NDArray[Any]]
+    if entries.is_log:
+        own = {name: np.where(entry >= 0, entries.numbers(name)[entry], np.nan) for name in ("time", "stop")}
+        order = np.lexsort((np.nan_to_num(own["stop"], nan=-1), own["time"], record))
     else:
-        names, values = interval_names(data, entry, pseudonymize), named.entries.rows["value"].gather(entry)
-        rank = interval_ranks(data)[named.codes["interval"][entry]]
-        rows = rows.with_columns(interval=names, value=values)[np.argsort(rank, kind="stable")]
-    lengths = stated_lengths(data)
-    sides = [_context(data, name, side, lengths[side]) for side, name in enumerate(("first", "second"))]
-    table = pl.concat(sides).drop_nulls("observer").sort("cell", "side")
-    table = table.join(rows, on=["cell", "side"], how="left", maintain_order="left_right")
-    order = [name for name in table.columns if name not in ("cell", "side", "duration")] + ["duration"]
-    return table.select(name for name in order if name in ("time", "value") or table[name].count())
+        own = {name: texts(name, entries.codes[name][entry]) for name in ("interval", "value")}
+        order = np.lexsort((interval_ranks(entries)[entries.codes["interval"][entry]], record))
+    record = record[order]
+    codes = {
+        name: entries.codes[name][watcher[record]] for name in ("client", "phase", "observation", "observer", "role")
+    }
+    codes |= {name: cells[name][record // 2] for name in ("behavior", "condition")}
+    columns = {name: texts(name, codes[name]) for name in ("client", "behavior", "phase", "condition", "observation")}
+    columns |= {"date": cells["date"][record // 2]} | {name: texts(name, codes[name]) for name in ("observer", "role")}
+    columns |= {name: each[order] for name, each in own.items()}
+    if entries.is_log:
+        for heading, name in (("duration", "duration"), (BEGIN, "begin")):
+            columns[heading] = np.stack(stated_times(data, name), 1).ravel()[record]
+    return {name: each for name, each in columns.items() if name in ("time", "value") or _has_values(each)}
 
 
-def interval_names(data: Observations, entries: Ints, pseudonymize: bool) -> pl.Series:
-    """What a table calls the intervals or trials of these entries."""
-    codes = data.named.codes["interval"][entries]
-    if pseudonymize and not only_numbers(data.named.names["interval"]):
-        return pl.Series(interval_ranks(data)[codes] + 1).cast(pl.String)
-    return data.named.texts("interval", codes)
-
-
-def _context(data: Observations, name: str, side: int, lengths: Floats) -> pl.DataFrame:
-    named = data.named
-    return pl.DataFrame(
-        [
-            pl.Series("cell", np.arange(data.cells.height)),
-            pl.Series("side", np.full(data.cells.height, side)),
-            *(named.texts(column, data.column(column)) for column in ("client", "behavior", "phase", "condition")),
-            data.cells["label"].alias("observation"),
-            data.cells["date"],
-            *(named.texts(column, data.of_side(name, column)) for column in ("observer", "role")),
-            pl.Series("duration", lengths, nan_to_null=True),
-        ]
-    )
+def _has_values(column: NDArray[Any]) -> bool:
+    return bool(column.any() if column.dtype == object else not np.isnan(column).all())

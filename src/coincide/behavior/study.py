@@ -13,7 +13,7 @@ from coincide.behavior.compare import prepare
 from coincide.behavior.drift import Checks, Trend, checks_over_time, trends, untested
 from coincide.behavior.events import UNPAIRED
 from coincide.behavior.frames import as_dicts, as_frame
-from coincide.behavior.observed import Observed, SetAside, observe
+from coincide.behavior.observed import Observed, Paired, SetAside, observe
 from coincide.behavior.roster import NameColumn, in_order
 from coincide.behavior.session_results import SessionResults, score_sessions
 from coincide.data.dataset import Source
@@ -62,6 +62,7 @@ class Study(Outcome):
 
     `method` is by behavior if they differ in it. `untested` names the observers who have too few checks for a trend,
     or none. `unpaired` lists the files with no second observer, and `skipped` those that were not used at all.
+    `reading` has the options that say how the source was read, and `pairing` what each file became.
     """
 
     command: str = "study"
@@ -83,6 +84,8 @@ class Study(Outcome):
     formats: list[str]
     unpaired: list[str]
     skipped: list[SetAside]
+    reading: dict[str, Any] | None
+    pairing: list[Paired]
     results: SessionResults = field(metadata=HIDDEN)
     checks: Checks = field(metadata=HIDDEN)
     observed: Observed = field(metadata=HIDDEN)
@@ -143,6 +146,8 @@ def compute_study(source: Source, options: StudyOptions) -> Study:
         formats=data.formats,
         unpaired=data.unpaired,
         skipped=data.skipped,
+        reading=data.reading,
+        pairing=data.pairing,
         results=results,
         checks=checks,
         observed=data,

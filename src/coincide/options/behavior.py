@@ -7,11 +7,21 @@ from typing import Literal, Self
 
 from coincide.messages import Refusal, Remedy, mention
 from coincide.options import kinds
-from coincide.options.base import Options, option
+from coincide.options.base import declared, option
 from coincide.options.ioa_methods import COEFFICIENTS, METHODS, SCORING, UNCLEAR, by_behavior, method_kind
+from coincide.options.reading import SourceOptions
 
-MOST_SECONDS = 10_000_000
+MOST_SECONDS = 10_000_000  # in an observation
+LATEST = 2**32  # on a clock, which may count from 1970
 
+_SETTLED = (
+    "roles",
+    "summary",
+    "time-unit",
+    "session-length",
+    "near-names",
+    "no-pairs",
+)  # doubts that a plain table cannot renew
 _HOW = "How agreement is counted. No default"
 _BY_BEHAVIOR = "Repeat it, as in tantrum=total-duration, for a behavior that needs a method of its own."
 _TIME = re.compile(r"(?:(?:(\d+):(?=[0-5]?\d:))?(\d+):(?=[0-5]\d(?!\d)))?(\d+[.,]?\d*|[.,]\d+) ?(?:s|secs?|seconds?)?")
@@ -38,8 +48,18 @@ def _time(least: float) -> kinds.Kind:
     return kinds.Kind("text", read, "TIME")
 
 
+def _start(value: object) -> float:
+    """'9:05 AM' is a time of day. Without AM or PM, '2:00' is two minutes."""
+    text = f"{value:.6f}" if isinstance(value, float) else str(value).strip().lower()
+    if day := re.fullmatch(r"(\d\d?):([0-5]\d)(?::([0-5]\d))? ?([ap])\.?m\.?", text, re.ASCII):
+        return 3600.0 * (int(day[1]) % 12 + 12 * (day[4] == "p")) + 60 * int(day[2]) + int(day[3] or 0)
+    if (found := seconds(text)) is None or found >= LATEST:
+        raise ValueError("a time in seconds, m:ss or h:mm:ss, or a time of day such as 9:05 AM")
+    return found
+
+
 @dataclass(frozen=True, kw_only=True)
-class BehaviorOptions(Options):
+class BehaviorOptions(SourceOptions):
     """What `ioa` and `study` share. Times are stored as seconds."""
 
     method: str | Mapping[str, str] | None = option(
@@ -90,10 +110,28 @@ class BehaviorOptions(Options):
         "Leave out what was recorded after the length that you give, or else after the shorter record ended.",
         default=False,
     )
-    observers: Sequence[str] | None = option(
-        kinds.NAMES, "reading", "Observers", "The pair to compare, where an observation has more than two observers."
+    start: float | str | None = option(
+        kinds.Kind("text", _start, "TIME"),
+        "reading",
+        "Start of the observation",
+        "When the observation began on the clock of the log: a time of day, or a place in a video.",
     )
-    sheet: str | None = option(kinds.NAME, "reading", "Sheet", "The sheet of a workbook.")
+    time_unit: str | None = option(
+        kinds.choice("ms", "s", "min", "m:ss"),
+        "reading",
+        "Unit of times",
+        "What plain numbers count, unless their heading says. m:ss is for a 1:30 that a spreadsheet stored as 1:30:00.",
+    )
+    sampled: bool = option(
+        kinds.FLAG,
+        "reading",
+        "Only a sample was scored twice",
+        "Logs: compare only the episodes that the second observer scored, as in a Datavyu reliability column.",
+        default=False,
+    )
+    observers: Sequence[str] | None = option(
+        kinds.COLUMNS, "reading", "Observers", "The pair to compare, where an observation has more than two observers."
+    )
     digits: int = option(
         kinds.whole(0, 13), "output", "Decimals", "Decimals in a percentage; a coefficient gets two more.", default=1
     )
@@ -104,6 +142,7 @@ class BehaviorOptions(Options):
         return set(by_behavior(self.method or {}).values())
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.method is None:
             choices = ", ".join(METHODS)
             raise Refusal("Choose how agreement is counted, with " + mention("method") + f": {choices}.", kind="option")
@@ -168,8 +207,10 @@ class BehaviorOptions(Options):
 
         `sheet` stays: a frame ignores it, and it keeps a report from being saved over the workbook that was read.
         """
-        picking = ("observers", "id", "no_id", "no_header", *["behavior"] * self.pseudonymize)
-        return type(self)(**{name: value for name, value in vars(self).items() if name not in picking})
+        used = {name for name, each in declared(SourceOptions).items() if each.topic == "reading"} - {"sheet", "exact"}
+        used |= {"reading", "time_unit", "sampled", "each_row", *(["behavior"] if self.pseudonymize else [])}
+        kept = {name: value for name, value in vars(self).items() if name not in used}
+        return type(self)(**kept, accept=_SETTLED)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -181,13 +222,6 @@ class IOAOptions(BehaviorOptions):
         "question",
         "Method",
         f"{_HOW}: {', '.join(METHODS)}; or, for the intervals of a log, {', '.join(COEFFICIENTS)}. {_BY_BEHAVIOR}",
-    )
-    id: str | None = option(
-        kinds.COLUMN, "reading", "Identifier column", "A table's column that names the intervals or trials."
-    )
-    no_id: bool = option(kinds.FLAG, "reading", "No identifier column", "No column names the rows.", default=False)
-    no_header: bool = option(
-        kinds.FLAG, "reading", "No header row", "A table's first row holds data, not names.", default=False
     )
 
 
@@ -214,6 +248,9 @@ class StudyOptions(BehaviorOptions):
         "Only listed behaviors were watched for",
         "Logs: an observer with no row for a behavior was not watching for it. Otherwise they saw none of it.",
         default=False,
+    )
+    each_row: bool = option(
+        kinds.FLAG, "reading", "Each row is a session", "For totals that no column tells apart.", default=False
     )
     dates: Literal["day-first", "month-first"] | None = option(
         kinds.choice("day-first", "month-first"), "reading", "Order in dates", "How to read a date such as 03/04/2026."

@@ -51,6 +51,18 @@ class ReadingOptions(SourceOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
+class ReadOptions(ReadingOptions):
+    """Options of `read`, which shows ratings or sessions."""
+
+    method: str | None = option(
+        kinds.NAME, "question", "Method", "Read the files as sessions, as ioa and study would for this method."
+    )
+    dates: str | None = option(
+        kinds.choice("day-first", "month-first"), "reading", "Order in dates", "Sessions: how to read 03/04/2026."
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class CoefficientOptions(ReadingOptions):
     """What every coefficient takes."""
 

@@ -48,14 +48,15 @@ def notes_on(grids: Sequence[Grid], reading: Reading, passed_over: Sequence[str]
         ):
             yield Note(f"{what} was read as {quoted(pattern)}.", "roles")
     for grid, table in list(zip(grids, reading.tables, strict=True))[:MOST_LISTED]:
-        for text, rows in _rows_left_out(grid, table):
+        for text, rows in rows_left_out(grid, table):
             places = [Place(f"row {row}", row) for row in rows[:MOST_LISTED]]
             yield Note(
                 f"{grid.name}: {text}" if len(grids) > 1 else text, "files" if len(grids) > 1 else "rows", places
             )
 
 
-def _rows_left_out(grid: Grid, table: TableRows) -> Iterator[tuple[str, Sequence[int]]]:
+def rows_left_out(grid: Grid, table: TableRows) -> Iterator[tuple[str, Sequence[int]]]:
+    """A sentence on each kind of row that was left out, with those rows."""
     above = range(1, min(table.header, default=1))
     if titles := [row for row in above if any(column.text(row - 1) for column in grid.columns)]:
         yield f"Skipped {row_numbers(titles)} above the header.", titles

@@ -26,7 +26,8 @@ def with_names_joined(table: Tidy, reading: Reading, spelled: frozenset[str]) ->
         merged, spellings = merged_spellings(column, exact=reading.exact or role in spelled)
         notes = [Note(f"Took {listed(each)} as one name.", f"merged {role}") for each in spellings]
         table = table if merged is table[part] else table.with_role(part, merged).noting(*notes)
-    table = _with_names_filled(table, [part for part in parts if part.rstrip(PART) in NAMED], spelled)
+    named = ("observer",) if "time" in table else NAMED  # in a log, a row with only a name says that nothing occurred
+    table = _with_names_filled(table, [part for part in parts if part.rstrip(PART) in named], spelled)
     for role in dict.fromkeys(part.rstrip(PART) for part in parts if part.endswith(PART)):
         own = sorted(part for part in parts if part.rstrip(PART) == role)
         if not (set(own) <= table.down.keys() or set(own) <= table.across.keys()):

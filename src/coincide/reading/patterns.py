@@ -4,13 +4,18 @@ import re
 from collections.abc import Mapping, Sequence
 
 from coincide.messages import Refusal, mention
+from coincide.reading.dates import DATE
 from coincide.sources.spelling import tidy
 
 MOST_PARTS = 8
 MOST_STEPS = 10**8  # ways to split one text that may have to be tried
 UNMARKED = "(unmarked)"  # the name of a role whose optional part is absent
 
-_TOKEN = re.compile(r"\\(?P<escaped>.)|\{\s*(?P<role>[^\W\d][\w ]*?)\s*\}|(?P<mark>[*\[\]{}])|(?P<text>.)", re.DOTALL)
+_TOKEN = re.compile(
+    r"\\(?P<escaped>.)|\{\s*(?P<role>[^\W\d][\w ]*?)(?::(?P<form>[^{}]+))?\s*\}|(?P<mark>\*\*|[*\[\]{}])|(?P<text>.)",
+    re.DOTALL,
+)
+_FORMS = {"number": r"\d+", "date": DATE.pattern}
 # Where two parts with nothing between them meet: as in 'praise2', '2praise' or 'annPraise'.
 _JOINT = r"(?-i:(?<=\D)(?=\d)|(?<=\d)(?=\D)|(?<=[a-z])(?=[A-Z]))"
 
@@ -23,14 +28,15 @@ def literal(text: str) -> str:
 class Pattern:
     """`{role}` is a part, `*` is anything, `[…]` is optional, and a backslash makes the next character plain.
 
-    In a path neither a part nor `*` reaches past a folder. Letter case does not count.
+    In a path neither a part nor `*` reaches past a folder, but `**` does. `{role:number}` is only digits,
+    `{role:date}` only a date, and `{role:KT|ML}` only one of those texts. Letter case does not count.
     """
 
     def __init__(self, text: str, option: str, synonyms: Mapping[str, str]) -> None:
         self.text, self.option = text, option
         tokens = list(_TOKEN.finditer(tidy(text)))
         self.roles = [synonyms.get(role.lower(), role.lower()) for each in tokens if (role := each["role"])]
-        self._open = len(self.roles) + sum(each["mark"] == "*" for each in tokens)
+        self._open = len(self.roles) + sum(each["mark"] in ("*", "**") for each in tokens)
         if self._open + text.count("[") > MOST_PARTS:
             raise self._fault(f"has over {MOST_PARTS} parts")
         self._between = {each["escaped"] or each["text"] for each in tokens} - {None}
@@ -48,11 +54,13 @@ class Pattern:
         for i, token in enumerate(tokens):
             before = next((each for each in tokens[:i][::-1] if each["mark"] != "["), None)
             if token["role"]:
-                parts.append(f"{_JOINT if before and before['role'] else ''}({anything}+{reach})")
+                among = token["form"] and "|".join(map(re.escape, token["form"].split("|")))
+                form = _FORMS.get(token["form"]) or among or f"{anything}+{reach}"
+                parts.append(f"{_JOINT if before and before['role'] else ''}({form})")
             elif token["mark"] in ("{", "}"):
                 raise self._fault("has a brace with no role's name in it")
             elif token["mark"]:
-                parts.append({"*": f"{anything}*{reach}", "[": "(?:", "]": ")?"}[token["mark"]])
+                parts.append({"*": f"{anything}*{reach}", "**": ".*?", "[": "(?:", "]": ")?"}[token["mark"]])
             else:
                 parts.append(re.escape(token["escaped"] or token["text"]))
         return "".join(parts)

@@ -58,6 +58,11 @@ class Reading:
     exact: bool = False
     pool: bool = False
     complete_cases: bool = False
+    time_unit: str | None = None
+    dates: str | None = None
+    each_row: bool = False
+    listed_only: bool = False
+    sampled: bool = False
     accept: tuple[str, ...] = ()
     as_is: bool = False
     column: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -7,7 +7,6 @@ from typing import Any, cast
 import msgspec
 import numpy as np
 
-from coincide.data.coding import as_text
 from coincide.data.tidy import CLUSTER, COLUMN, COUNT, FREQUENCY, GROUP, ROW, TABLE, Tidy
 from coincide.messages import Refusal, listed, quoted
 from coincide.methods.categories.method import Question
@@ -23,7 +22,7 @@ from coincide.record.table import Row, Table
 from coincide.results import Outcome, Results
 from coincide.sources.columns import Column, joined, texts_of
 from coincide.sources.files import Source
-from coincide.sources.spelling import key
+from coincide.sources.spelling import key, label_text
 from coincide.stats.agreement import Chance
 
 Cells = dict[str, list[str]]  # columns by role
@@ -58,14 +57,12 @@ def _wanted(plan: Plan, options: CoefficientOptions, variable: str | None) -> Wa
 
 
 def _behavior(outcome: Any) -> tuple[Table, list[str]]:
-    import polars as pl
-
     frame = outcome.table()
-    rows = pl.DataFrame([as_text(column) for column in frame]).rows()
+    rows = [[label_text(cell) or None for cell in row] for row in frame.rows()]
     first: Any = outcome[0] if isinstance(outcome, Results) else outcome
     notes = [*first.observed.reading_notes, *(f"Not used: {each.file} ({each.reason})." for each in first.skipped)]
     notes += [f"No second observer's file goes with {file}." for file in getattr(first, "unpaired", ())]
-    return Table(layout="behavior", header=frame.columns, rows=list(map(list, rows))), notes
+    return Table(layout="behavior", header=frame.columns, rows=rows), notes
 
 
 def _check_missing_marks(table: Tidy, plan: Plan, options: CoefficientOptions) -> None:

@@ -7,21 +7,28 @@ from typing import Any
 
 import msgspec
 
-from coincide.data.words import CONTEXT_WORDS, OBSERVER_WORDS, ROLE_WORDS, UNIT_WORDS, key
 from coincide.options.ratings import ReadingOptions
+from coincide.reading.hints import CONTEXT_WORDS, OBSERVER_WORDS, UNIT_WORDS
 from coincide.reading.labels import Wanted
 from coincide.reading.read import read_whole
 from coincide.record.entries import Addition, Run
 from coincide.record.fields import PLANNED
 from coincide.record.history import History
 from coincide.record.table import Table
+from coincide.sources.spelling import key
 
 WITHHELD, UNKNOWN = "(withheld)", "[name]"
 MOST_WORDS = 12  # in one name
 _WORD = re.compile(r"[^\W_]+")
 _FILE = re.compile(r"\S+\.(?:csv|tsv|txt|xlsx?|ods|parquet|json|pdf|docx?|mp4|mov|avi)\b", re.IGNORECASE)
 _SUBJECT = re.compile(r"^(?!.* = ).+?(?=: )|(?<= = )(?![\d.]+$).+$", re.DOTALL)
-_COMMON = UNIT_WORDS | OBSERVER_WORDS | ROLE_WORDS | CONTEXT_WORDS | {*PLANNED}
+_COMMON = (
+    UNIT_WORDS
+    | OBSERVER_WORDS
+    | {"primary", "secondary", "second", "first", "reliability"}
+    | CONTEXT_WORDS
+    | {*PLANNED}
+)
 _COMMON |= {"the", "and", "data", "rating", "score", "count", "log"}
 
 

@@ -1,7 +1,6 @@
 """A record in memory. It touches no file but those given to `run` by their paths."""
 
 import hashlib
-import os
 from collections.abc import Mapping
 from functools import partial
 from typing import Any, Self, TypeAlias
@@ -9,12 +8,12 @@ from typing import Any, Self, TypeAlias
 import msgspec
 
 from coincide.api import COMMANDS
-from coincide.behavior.sources import ENDINGS, inputs
 from coincide.data.dataset import Source, Upload
 from coincide.data.names import label_text
 from coincide.messages import Refusal, Text, Undefined, counted, mention, printable
 from coincide.options.base import declared
 from coincide.reading.labels import NO_VALUE
+from coincide.reading.sessions.opening import session_files
 from coincide.record import chain, reporting
 from coincide.record.additions import check_alike, growth, joined
 from coincide.record.capture import capture
@@ -262,10 +261,7 @@ def _required(**given: str | None) -> dict[str, Any]:
 def _with_files(data: Source, *, behavior: bool) -> tuple[Source, list[SourceFile]]:
     """The data and the files that they are in. Ratings are read once, so that each hash is of the bytes used."""
     if behavior:
-        sources = [each[:2] for each in inputs(data) if not each.found or each.name.lower().endswith(ENDINGS)]
-        files = [
-            Upload(name, load(each).content) for name, each in sources if isinstance(each, str | os.PathLike | Upload)
-        ]
+        files = [Upload(each.name, load(each.file).content) for each in session_files(data)]
     else:
         data = Opened(data)
         files = data.uploads()

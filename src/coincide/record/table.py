@@ -8,7 +8,6 @@ import msgspec
 import numpy as np
 
 from coincide.api import COMMANDS
-from coincide.data.sheet import Sheet
 from coincide.messages import Note, Refusal
 from coincide.options.base import Options, declared
 from coincide.options.behavior import BehaviorOptions
@@ -78,13 +77,6 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tru
     def source(self, name: str = "", notes: Sequence[str] = ()) -> Any:
         """The table as a command's source."""
         numbers = np.array(self.source_rows or range(1, len(self.rows) + 1))
-        if self.layout == "behavior":
-            import polars as pl
-
-            series = [pl.Series([row[i] for row in self.rows], dtype=pl.String) for i in range(len(self.header))]
-            return Sheet(
-                name, self.header, series, numbers, list(range(1, len(series) + 1)), typed=True, notes=tuple(notes)
-            )
         columns = [Column.of(row[i] for row in self.rows) for i in range(len(self.header))]
         stored = tuple(Note(note, "stored") for note in notes)
         return Grid(columns, name, headings=[self.header], clean=True, rows=numbers, notes=stored, reading=self.reading)

@@ -14,7 +14,7 @@ from coincide.messages import Note, Remedy, counted
 from coincide.report import ioa_charts, wording
 from coincide.report.document import Block, Bullets, Cell, Document, Facts, Given, Headline, Paragraph, Table, shown
 from coincide.report.extent import Extent
-from coincide.report.ioa_wording import Voice, clock, in_prose, sections, skipped_files
+from coincide.report.ioa_wording import Voice, clock, how_read, in_prose, sections, skipped_files
 
 MOST_BEHAVIORS = 40  # that get a section of their own
 WHOLE_SHEET = 60  # rows that are always shown: ten minutes in intervals of 10 s
@@ -27,7 +27,11 @@ def one_behavior(result: IOAResult, *, report: bool) -> Document:
     voice, extent = Voice.of_results(result), Extent.of(result.options, report=report)
     behavior = [("States" if result.counting.method.exclusive else "Behavior", result.group)] if result.group else []
     parts = {
-        "What was read": [Facts([*_read([result], extent), *behavior]), *skipped_files(result, extent)],
+        "What was read": [
+            Facts([*_read([result], extent), *behavior]),
+            *how_read(result, extent),
+            *skipped_files(result, extent),
+        ],
         "Result": _result(result),
         "Where the observers differed": [*(ioa_charts.chart(result) if report else ()), *_differences(result, extent)],
         "Working": [*_arithmetic(result), *_all_rows(result, extent)],
@@ -46,7 +50,11 @@ def several_behaviors(results: IOAResults, *, report: bool) -> Document:
     voice, extent = Voice.of_results(*each), Extent.of(results.options, report=report)
     shared = [note for note in first.notes if all(note in result.notes for result in each)]
     parts: dict[str, list[Block]] = {
-        "What was read": [Facts([*_read(each, extent), ("Behaviors", len(each))]), *skipped_files(first, extent)],
+        "What was read": [
+            Facts([*_read(each, extent), ("Behaviors", len(each))]),
+            *how_read(first, extent),
+            *skipped_files(first, extent),
+        ],
         "Results": list(_overview(each, shared)),
     }
     detailed = [result for result in each if result.estimate is not None and not result.unrecorded]

@@ -11,9 +11,10 @@ from coincide.behavior.times import spoken
 from coincide.messages import counted
 from coincide.options.ioa_methods import COEFFICIENTS
 from coincide.report import wording
-from coincide.report.document import Block, Section, Table, shown
+from coincide.report.document import Block, Bullets, Section, Table, shown
 from coincide.report.extent import Extent
 
+FIRST_RECORDS = 4  # whose pairing is shown before the results
 _OWN_LIMITS = {
     "total-count": "Totals ignore timing: observers who recorded different moments can still reach 100%.",
     "total-duration": "Totals ignore timing: observers who timed different moments can still reach 100%.",
@@ -144,6 +145,28 @@ def clock(seconds: float) -> str:
     minutes, rest = divmod(round(seconds, 6), 60)
     hours, minutes = divmod(int(minutes), 60)
     return (f"{hours}:{minutes:02}" if hours else f"{minutes}") + f":{rest:09.6f}".rstrip("0").removesuffix(".")
+
+
+def how_read(result: IOAResult | Study, extent: Extent) -> Iterator[Block]:
+    """Where each role came from, and what the first few files became."""
+    if result.observed.how_read:
+        yield Bullets(result.observed.how_read)
+    yield from pairing_table(result, extent, FIRST_RECORDS)
+
+
+def pairing_table(result: IOAResult | Study, extent: Extent, most: int) -> Iterator[Block]:
+    """The client, phase, session, observer and partner of each record."""
+    records = result.pairing[:most]
+    titles = {"file": "File", "client": "Client", "phase": "Phase", "observation": "Session", "observer": "Observer"}
+    titles = {name: title for name, title in titles.items() if any(getattr(each, name) for each in result.pairing)}
+    if rows := [[*(getattr(each, name) or "" for name in titles), each.partner or "nobody"] for each in records]:
+        note = extent.cut(len(rows), len(result.pairing), "records")
+        yield Table(
+            "What each file became" if not note else "What the first files became",
+            [*titles.values(), "Compared with"],
+            rows,
+            note=note,
+        )
 
 
 def skipped_files(result: IOAResult | Study, extent: Extent) -> Iterator[Block]:

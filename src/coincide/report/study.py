@@ -14,7 +14,7 @@ from coincide.messages import counted
 from coincide.report import study_charts, wording
 from coincide.report.document import Block, Bullets, Cell, Document, Facts, Paragraph, Table, shown
 from coincide.report.extent import Extent
-from coincide.report.ioa_wording import Voice, in_prose, sections, skipped_files
+from coincide.report.ioa_wording import FIRST_RECORDS, Voice, how_read, in_prose, pairing_table, sections, skipped_files
 from coincide.report.study_observers import over_time
 
 MOST_IN_PROSE = 24  # groups; past this the paragraph points to the table
@@ -33,14 +33,16 @@ _ALL_CHECKED = (
 def study_document(study: Study, *, report: bool) -> Document:
     """A report adds the charts, the result of every checked session, the limits and the paragraph."""
     voice, extent = Voice.of_study(study), Extent.of(study.options, report=report)
+    listed_whole = (report or extent.full) and len(study.pairing) > FIRST_RECORDS
     parts = {
-        "What was read": [Facts(list(_read(study)))],
+        "What was read": [Facts(list(_read(study))), *how_read(study, extent)],
         "Agreement by phase": [*_groups(study, voice, extent), *(study_charts.phases(study) if report else ())],
         "Never recorded": _never_recorded(study, extent),
         "Checklist": _checklist(study, extent),
         "Observers over time": [*over_time(study, voice, extent), *(study_charts.observers(study) if report else ())],
         "Undefined results": _undefined(study, extent),
         "Files without a partner": _unpaired(study, extent),
+        "Pairing": pairing_table(study, extent, extent.rows_of(6)) if listed_whole else (),
         "Other files": skipped_files(study, extent),
         "Each session with a second observer": _sessions(study, voice, extent) if report or extent.full else (),
         "Conventions": [Bullets(study.conventions)],

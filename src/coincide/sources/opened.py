@@ -26,6 +26,7 @@ class Opened:
     source: Source
     passed_over: list[str] = field(default_factory=list)
     reading: Any = None  # the last that was proposed for it
+    sessions: dict[str | None, Any] = field(default_factory=dict)  # its tables as `ioa` and `study` opened them
     _uploads: list[Upload] = field(default_factory=list)
     _grids: dict[str | None, list[Grid]] = field(default_factory=dict)
 

@@ -4,7 +4,7 @@ import contextlib
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from coincide.behavior.reading import read_entries
+from coincide.behavior.observed import observe
 from coincide.data.dataset import Dataset
 from coincide.messages import Refusal, counted
 from coincide.options.base import declared
@@ -130,13 +130,17 @@ def _facts(data: Dataset) -> dict[str, str | list[str]]:
 
 
 def _read_behavior(source: Any, options: BehaviorOptions) -> Preview:
-    entries = read_entries(source, options)
+    data = observe(source, options)
+    entries = data.arranged.entries
     facts: dict[str, str | list[str]] = {
-        "Read": f"{counted(entries.rows.height, 'entry', 'entries')} in {counted(len(entries.files), 'file')}",
-        "Format": entries.formats,
+        "Read": f"{counted(len(entries), 'entry', 'entries')} in {counted(len(data.files), 'file')}",
+        "Format": data.formats,
     }
-    for column in ("client", "behavior", "phase", "observer"):
-        if column in entries.rows.columns:
-            names = entries.rows[column].drop_nulls().unique(maintain_order=True)
-            facts[f"{column.title()}s"] = [str(name) for name in names] or "None named"
-    return Preview(facts, [*entries.notes, *(f"Set aside {each.file}: {each.reason}." for each in entries.skipped)])
+    facts |= {
+        f"{name.title()}s": entries.names[name][:-1]
+        for name in ("client", "behavior", "phase", "observer")
+        if entries.has(name)
+    }
+    facts |= {"Without a partner": data.unpaired} if data.unpaired else {}
+    aside = (f"Set aside {each.file}: {each.reason}." for each in data.skipped)
+    return Preview(facts, [*data.how_read, *data.reading_notes, *aside])

@@ -1,0 +1,91 @@
+"""What the headings over the columns of values mean: intervals, sessions, observers, behaviors, or two of these."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from statistics import fmean
+
+from coincide.messages import Refusal, Remedy, listed
+from coincide.reading.dates import is_date
+from coincide.reading.numbers import number_in
+from coincide.reading.sessions.draft import ROLES, Draft
+from coincide.reading.sessions.evidence import ColumnCells, apart, beyond_chance
+from coincide.reading.sessions.meanings import IGNORED, Meaning, meanings
+from coincide.reading.sessions.words import hinted_by_values, hinted_role
+
+_AMOUNT = re.compile(r"\d*:\d\d|\d+")
+
+
+def says_observers(columns: Sequence[ColumnCells], *, letters: bool = True) -> bool:
+    """Whether the headings are usual ones for observers, such as 'RBT', 'Rater 2' or single letters."""
+    headings = [each.heading for each in columns]
+    letters = letters and all(re.fullmatch(r"[A-Z]|[A-Z]+ ?[12]|Column \d", each) for each in headings)
+    hinted = any(each.hint == "observer" for each in columns) or hinted_by_values(headings) == "observer"
+    return hinted or (letters and len(headings) == 2)
+
+
+def apart_within(columns: Sequence[ColumnCells]) -> float | None:
+    """How far the first column's values lie from the others', on the rows where both have one."""
+    found = [beyond_chance(*both) for other in columns[1:] if (both := _both(columns[0], other))[0]]
+    return fmean(found) if found else None
+
+
+def _both(one: ColumnCells, other: ColumnCells) -> tuple[list[str], list[str]]:
+    """The rows where both have a value. Beside a single kind of mark, a blank is a value too."""
+    marked = len(one.labels | other.labels) == 1
+    rows = [pair for pair in zip(one.cells, other.cells, strict=True) if marked or all(pair)]
+    return [a for a, _ in rows], [b for _, b in rows]
+
+
+def stepping(columns: Sequence[ColumnCells]) -> str | None:
+    """The role of headings that step evenly: they are intervals or trials, unless they say that they are sessions."""
+    headings = [each.heading for each in columns]
+    if len(headings) > 1 and all(is_date(each) for each in headings):
+        return "date"
+    hints = {each.hint for each in columns}
+    amounts = [_AMOUNT.search(each) for each in headings]
+    if len({_AMOUNT.sub("", each) for each in headings}) > 1 or "observer" in hints or not all(amounts):
+        return None
+    numbers = [number_in(re.sub("^:", "", each[0])) or 0 for each in amounts if each]
+    steps = {(other - one) % 60 for one, other in pairwise(numbers)}  # ':50' may be followed by ':00'
+    if hints <= {"unit"} or hints <= {"observation"}:
+        return hints.pop() if len(headings) > 1 else None
+    unnamed = any(each.startswith("Column ") for each in headings)
+    return "unit" if len(headings) > 2 and len(steps) == 1 and 0 not in steps and not unnamed else None
+
+
+def crossing(draft: Draft, *, asking: bool = True) -> Meaning | None:
+    """The meaning of headings that each name an observer and something else, such as 'Aggression RBT'."""
+    columns, headings = draft.values, [each.heading for each in draft.values]
+    if len(columns) < 4:
+        return None
+    found = meanings(headings, {}, lambda i, j: apart(*_both(columns[i], columns[j])))
+    crossed = [_in_headings(each, draft) for each in found if each.values("observer")]
+    crossed = [each for each in crossed if set(each.roles.values()) - {"observer", "role", IGNORED}]
+    if not crossed:
+        return None
+    if {hinted_role(name) for name in crossed[0].values("variable")} & {"time", "stop"}:
+        raise Refusal(
+            f"The columns {listed(headings, 4)} hold each observer's times side by side. Give each episode of each "
+            "observer a row, with the columns observer, behavior, time and stop.",
+            kind="layout",
+        )
+    if asking and not crossed[0].sure and len(crossed) > 1 and draft.declared.doubts(ROLES):
+        remedies = [
+            Remedy(f"The observers are {listed(each.distinct('observer'), 4)}.", {"columns": each.pattern})
+            for each in crossed
+        ]
+        raise Refusal(f"Which part of the headings {listed(headings, 4)} names the observer?", [], remedies, kind=ROLES)
+    return crossed[0]
+
+
+def _in_headings(meaning: Meaning, draft: Draft) -> Meaning:
+    """Beside the observer, a heading names a behavior, unless it numbers trials or sessions."""
+    roles = {}
+    for part, role in meaning.roles.items():
+        cue = hinted_role(part.cue) if part.kind == "number" else None
+        if role not in ("observer", "role", "date", IGNORED):
+            role = cue if cue in ("unit", "observation") and not draft.has(cue) else "variable"
+        roles[part] = role
+    return replace(meaning, roles=roles)
