@@ -59,6 +59,11 @@ def _declared(options: Any) -> Mapping[str, Option]:
     return {each.name: Option(each.name, each.default, *each.metadata["option"]) for each in fields(options)}
 
 
+@cache
+def _defaults(options: Any) -> Mapping[str, Any]:
+    return {name: each.default for name, each in _declared(options).items()}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """What a command was asked. Build it with `of`, which checks each value."""
@@ -80,4 +85,11 @@ class Options:
             near = difflib.get_close_matches(name, known, 1)
             hint = f"Did you mean {near[0]}?" if near else f"Its options are {', '.join(known)}."
             raise Refusal(f"This command does not take {quoted(name)}. {hint}", kind="option")
-        return cls(**{name: known[name].read(value) for name, value in given.items() if value is not None})
+        options = object.__new__(cls)  # setting some fifty frozen fields one by one would slow a small job by a tenth
+        vars(options).update(_defaults(cast(Any, cls)))
+        vars(options).update({name: known[name].read(value) for name, value in given.items() if value is not None})
+        options.__post_init__()
+        return options
+
+    def __post_init__(self) -> None:
+        """Refuse options that do not go together."""

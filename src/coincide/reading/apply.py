@@ -1,4 +1,4 @@
-"""Applying a Reading to grids. It guesses nothing: the same Reading and cells always give the same tidy table."""
+"""Applying a Reading. It guesses nothing: the same Reading and cells always give the same tidy table."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,20 +13,11 @@ from coincide.reading.cells import with_cells_read
 from coincide.reading.names import PART, with_names_joined
 from coincide.reading.reading import Reading, role_name
 from coincide.reading.selection import rows_where, with_conditions, with_observers
-from coincide.sources.columns import Column, Levels, NumberColumn, Numbering, common_numbers, stack
+from coincide.sources.columns import Column, Levels, NumberColumn, Numbering, stack
 from coincide.sources.grid import Grid
 from coincide.sources.spelling import key
 
 MOST_VARIABLES = 2000
-
-
-def apply(grids: Sequence[Grid], reading: Reading, spelled: frozenset[str] = frozenset()) -> Tidy:
-    """The tidy table. `reading.tables` has an entry for each grid. Names in the roles `spelled` are not merged."""
-    bodies = [
-        Body.of(grid, table.header).without(row for each in table.skipped for row in each.rows)
-        for grid, table in zip(grids, reading.tables, strict=True)
-    ]
-    return assemble([rows_to_use(body, reading) for body in bodies], reading, spelled)
 
 
 def rows_to_use(body: Body, reading: Reading, *, alone: bool = False) -> Body:
@@ -35,7 +26,7 @@ def rows_to_use(body: Body, reading: Reading, *, alone: bool = False) -> Body:
 
 
 def assemble(bodies: Sequence[Body], reading: Reading, spelled: frozenset[str] = frozenset()) -> Tidy:
-    """The tidy table of bodies that hold only the rows to use."""
+    """The tidy table of bodies that hold only the rows to use. Names in the roles `spelled` are not merged."""
     if reading.layout == "table":
         return with_cells_read(tabulated.contingency(bodies, reading), reading)
     outer = list(_roles_of_tables(bodies, reading))
@@ -149,6 +140,9 @@ def _table(body: Body, reading: Reading, outer: list[tuple[str, str]]) -> Tidy:
     down = [(role, Column.constant(text, len(body))) for role, text in outer]
     for role, names in reading.column.items():
         down += [(role, body.columns[body.find(name, _option_for(role))]) for name in names if role != "value"]
+    for role, column in down:
+        if role == "unit":  # its many names take as long as all the other columns together
+            column.start_coding()
     down += _parts_of_cells(body, reading)
     down += [(role, body.columns[i]) for role, found in context_columns(body, reading).items() for i in found]
     for name, row in context_rows(body, reading).items():
@@ -195,10 +189,9 @@ def _marked(tidy: Tidy, body: Body, columns: list[int]) -> Tidy:
         return replace(tidy, marks=np.full((len(body), 1), -1), texts=[], across={})
     chosen = [body.columns[i] for i in columns]
     levels = _levels(chosen, tidy.across["variable"].texts() if "variable" in tidy.across else [""] * len(chosen))
-    if (arrays := common_numbers(chosen)) is not None:
-        return replace(tidy, marks=np.stack(arrays).T if len(arrays) > 1 else arrays[0][:, None], levels=levels)
-    codes, texts = stack(chosen).coded
-    return replace(tidy, marks=codes.reshape(len(chosen), -1).T, texts=texts, levels=levels)
+    cells = stack(chosen)
+    marks, texts = (cells.numbers, None) if isinstance(cells, NumberColumn) else cells.coded
+    return replace(tidy, marks=marks.reshape(len(chosen), -1).T, texts=texts, levels=levels)
 
 
 def _levels(columns: list[Column], variables: list[str]) -> dict[str, Levels]:

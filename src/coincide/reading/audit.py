@@ -34,7 +34,7 @@ def audit_ratings(
         scale.numbers is not None
         and not scale.declared
         and abs(scale.numbers[[0, -1]]).max() <= LARGEST
-        and (wanted.ordered or _has_gaps(scale.numbers))
+        and (wanted.ordered or not runs_on(scale.numbers))
     ):
         rated = category[census.mark] >= 0
         numbers = scale.numbers[category[census.mark[rated]]]
@@ -47,6 +47,6 @@ def audit_ratings(
     LabelAudit(labels, scale, category, census, observers, reading, marks).run(nominal=not (wanted.ordered or measured))
 
 
-def _has_gaps(numbers: Floats) -> bool:
+def runs_on(numbers: Floats) -> bool:
     """Numbers that run on without a gap hold neither a sum nor a code."""
-    return bool(numbers[-1] - numbers[0] >= len(numbers))
+    return bool(numbers[-1] - numbers[0] < len(numbers))

@@ -83,9 +83,12 @@ class Body:
 
     def without(self, numbers: Iterable[int]) -> "Body":
         """Without the rows of these source numbers."""
-        if not (numbers := list(numbers)):
+        if not (numbers := list(numbers)) or not len(self):
             return self
-        kept = np.flatnonzero(~np.isin(self.rows.numbers, numbers))
+        own, flags = self.rows.numbers, np.ones(len(self) + 1, bool)
+        places = np.searchsorted(own, numbers)
+        flags[np.where(own[places.clip(max=len(own) - 1)] == numbers, places, -1)] = False
+        kept = np.flatnonzero(flags[:-1])
         together = len(kept) and kept[-1] - kept[0] + 1 == len(kept)
         return self.take(slice(int(kept[0]), int(kept[-1]) + 1) if together else kept)
 

@@ -10,7 +10,7 @@ from coincide.data.dataset import LeftOut, Origin
 from coincide.data.tidy import CLUSTER, GROUP, Tidy
 from coincide.messages import Refusal, mention, quoted
 from coincide.reading.account import notes_on, origin_of
-from coincide.reading.apply import apply
+from coincide.reading.apply import assemble
 from coincide.reading.headers import lay_out
 from coincide.reading.labels import Wanted
 from coincide.reading.layouts import check_matrix
@@ -44,10 +44,10 @@ def read_in_memory(opened: Opened, reading: Reading, wanted: Wanted, labels: Map
     if (matrix := _matrix(opened.source, reading)) is not None:
         return _read_matrix(matrix, reading, wanted, labels)
     every = opened.grids(reading.sheet)
-    grids, reading = propose(
+    bodies, reading = propose(
         [_labelled(grid, opened, reading, labels) for grid in every] if labels else every, reading, wanted
     )
-    opened.reading = reading
+    opened.reading, grids = reading, [body.grid for body in bodies]
     passed_over = [
         *opened.passed_over,
         *(grid.name for grid in every if grid.name not in {each.name for each in grids}),
@@ -56,7 +56,7 @@ def read_in_memory(opened: Opened, reading: Reading, wanted: Wanted, labels: Map
     spelled: list[frozenset[str]] = [frozenset()]
     stop: Refusal | None = None
     for roles in spelled:  # two spellings of a name are two names if merging them makes a duplicate
-        table = apply(grids, reading, roles)
+        table = assemble(bodies, reading, roles)
         table = replace(table, notes=(*notes, *table.notes))
         try:
             kept, excluded, left_out = without_excluded(table, reading)

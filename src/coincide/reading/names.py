@@ -20,6 +20,7 @@ _TITLES = {GROUP: "group", CLUSTER: "cluster"}
 def with_names_joined(table: Tidy, reading: Reading, spelled: frozenset[str]) -> Tidy:
     """With one column for each role. Spellings merge, except in the roles `spelled`."""
     parts = [part for part in (*table.down, *table.across) if part.rstrip(PART) not in FIGURES]
+    parts.sort(key=lambda part: part.startswith("unit"))  # which may still be being coded
     for part in parts:
         role = part.rstrip(PART)
         column = recoded_names(table[part], role, reading)

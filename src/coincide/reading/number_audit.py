@@ -51,6 +51,15 @@ class Spread(NamedTuple):
         )
         return cls(low, high, total, given, nonzero, edges or edges_of(np.unique(numbers)))
 
+    @classmethod
+    def of_matrix(cls, matrix: Floats) -> "Spread":
+        """From a column for each observer, with NaN for a gap."""
+        ordered = np.sort(matrix.T)  # a gap sorts last
+        given = (ordered == ordered).sum(1)
+        total, nonzero = np.add.reduce(ordered, 1, where=ordered == ordered), (abs(ordered) > 0).sum(1)
+        low, high = np.fmin(ordered[:, 0], np.inf), np.fmax(ordered[np.arange(len(given)), given - 1], -np.inf)
+        return cls(low, high, total, given, nonzero, edges_of(np.unique(ordered[ordered == ordered])))
+
 
 def edges_of(distinct: Floats) -> list[float]:
     """The ends of distinct numbers in order."""

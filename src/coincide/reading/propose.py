@@ -21,10 +21,10 @@ from coincide.reading.wide import WideTable
 from coincide.sources.grid import Grid
 
 
-def propose(grids: Sequence[Grid], reading: Reading, wanted: Wanted) -> tuple[list[Grid], Reading]:
-    """The grids to read, and the whole Reading."""
+def propose(grids: Sequence[Grid], reading: Reading, wanted: Wanted) -> tuple[list[Body], Reading]:
+    """The whole Reading, and the bodies that it gives, ready to be assembled."""
     if grids and grids[0].clean:
-        return list(grids), replace(reading, tables=(TableRows(grids[0].name),))
+        return [Body.of(grids[0])], replace(reading, tables=(TableRows(grids[0].name),))
     bodies, tables = _laid_out(fitting(grids, reading), reading)
     reading = with_headings_found(replace(reading, tables=tuple(tables)), bodies[0])
     bodies = [rows_to_use(body, reading, alone=len(bodies) == 1 and not body.grid.partial) for body in bodies]
@@ -40,7 +40,11 @@ def propose(grids: Sequence[Grid], reading: Reading, wanted: Wanted) -> tuple[li
     reading = reading.given(_roles_of_columns(several))
     reading = replace(reading, layout=reading.layout or _layout(reading))
     tables = [_with_summaries(body, table, reading, wanted) for body, table in zip(bodies, tables, strict=True)]
-    return [body.grid for body in bodies], replace(reading, tables=tuple(tables))
+    bodies = [
+        body.without(row for each in table.skipped if each.reason in ("summary", "remark") for row in each.rows)
+        for body, table in zip(bodies, tables, strict=True)
+    ]
+    return bodies, replace(reading, tables=tuple(tables))
 
 
 def _laid_out(grids: Sequence[Grid], reading: Reading) -> tuple[list[Body], list[TableRows]]:

@@ -78,8 +78,9 @@ class Reading:
     def declared(cls, options: SourceOptions, changes: Mapping[str, Any] | None = None) -> "Reading":
         """As much as the options say."""
         given = {**vars(options), **changes} if changes else vars(options)
-        said = {name: value for name in _OPTIONS if (value := given.get(name))}
-        return PLAIN.given(said) if said else PLAIN
+        if not any(map(given.get, _OPTIONS)):
+            return PLAIN
+        return PLAIN.given({name: value for name in _OPTIONS if (value := given.get(name))})
 
     def given(self, options: Mapping[str, Any]) -> "Reading":
         """With these options, as a remedy or the proposer gives them."""

@@ -42,7 +42,7 @@ def value_of(text: str) -> Value:
 def values_of(column: Column, rows: Rows, wanted: Wanted) -> list[Value]:
     """Some cells of a column. A mark such as NA is a gap unless it is a declared category, and so is - without +."""
     if isinstance(column, NumberColumn):
-        found: list[Value] = [x if abs(x) <= 1e60 else None for x in column.numbers[rows].astype(float).tolist()]
+        found: list[Value] = [x if abs(x) <= 1e60 else None for x in column.part(rows).astype(float).tolist()]
     else:
         texts = column.texts(rows)
         rated = wanted.category_keys | ({"-"} if "+" in texts else set())
@@ -219,6 +219,7 @@ def _correlation(first: Floats, second: Floats) -> float:
     return float(first @ second / scale) if scale else -1.0
 
 
+@lru_cache(4096)
 def shape_of(name: str) -> str:
     """A name without its numbers and its last lone letter: 'Rater 1' and 'Rater B' are both 'rater #'."""
     return re.sub(r"\d+|(?<![^\W_])[^\W\d_]$", "#", key(name))

@@ -1,5 +1,6 @@
 """Summaries among the ratings: skipped if name and arithmetic both say so, and asked about if only one does."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -19,11 +20,12 @@ MOST_SUMMARIES = 200
 FEWEST_TELLING = 4  # ratings, before arithmetic that holds for them is taken for more than chance
 END = 6  # rows at the foot of a table, where a summary is expected
 KIND = "summary"
+_DIGIT = re.compile(r"\d")
 
 
 def unlike_neighbors(names: Sequence[str]) -> Flags:
     """Among numbered names, those that are blank, have no number, or speak of a summary."""
-    numbered = np.array([any(map(str.isdigit, name)) for name in names], bool)
+    numbered = np.array([name[-1:].isdigit() or bool(_DIGIT.search(name)) for name in names], bool)
     if 2 * numbered.sum() <= len(names):
         mostly_named = 2 * sum(map(bool, names)) > len(names)
         return np.array([mostly_named and not name for name in names], bool)
@@ -40,11 +42,14 @@ def summary_columns(
     plain = [each for each in samples if not kinds[each] and each.kind in ("number", "word")]
     if not plain or len(samples) < 2 + (not counts):
         return []
-    rows = np.flatnonzero(~unlike_neighbors(names) & np.array([not hints.named_summary(name) for name in names]))
+    named = {name for name in set(names) if not name[-1:].isdigit() and hints.named_summary(name)}
+    rows = np.flatnonzero(~unlike_neighbors(names) & np.array([name not in named for name in names]))
     ratings, found = max(families(plain, wanted), key=len), []
     for sample in sorted(samples, key=lambda each: kinds[each] in ("total", "count")):
         if kinds[sample] or sample in samples[-2:]:
             beside = [each for each in ratings if each is not sample and (kinds[sample] or each.index < sample.index)]
+            if not kinds[sample] and not (len(beside) > 1 and _may_be_worked_out(sample, beside)):
+                continue
             lines = [[each.values[row] for row in rows] for each in beside]
             line = Line(body.columns[sample.index].texts(rows))
             if (
@@ -56,6 +61,13 @@ def summary_columns(
             elif kinds[sample] and counts:
                 ratings = [*ratings, sample]
     return found
+
+
+def _may_be_worked_out(sample: ColumnSample, beside: Sequence[ColumnSample]) -> bool:
+    """A quick look that clears most observers: a summary gives the same value wherever the ratings are the same."""
+    found: dict[tuple[object, ...], object] = {}
+    rows = zip(sample.values[:-END], *(each.values for each in beside), strict=False)
+    return sum(found.setdefault(tuple(rest), own) != own for own, *rest in rows if own is not None) <= 1
 
 
 def _hinted_column(

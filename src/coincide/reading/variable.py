@@ -16,17 +16,17 @@ from coincide.data.scale import Scale
 from coincide.data.scores import ScoreList, Scores
 from coincide.data.tidy import CLUSTER, COLUMN, COUNT, FREQUENCY, GROUP, ROW, TABLE, Tidy
 from coincide.messages import Note, Place, Refusal, Undefined, counted, listed
-from coincide.reading.audit import audit_ratings
+from coincide.reading.audit import audit_ratings, runs_on
 from coincide.reading.label_audit import Census, Marks
 from coincide.reading.labels import LARGEST, OUT_OF_RANGE, Labels, Wanted, numbers_in, out_of_range
 from coincide.reading.number_audit import FAR, NumberAudit, Spread, check_names, far_outside, named_summaries
 from coincide.reading.reading import Reading
 from coincide.reading.units import Units
-from coincide.sources.columns import Column, NumberColumn
+from coincide.sources.columns import Column, NumberColumn, Numbering
 from coincide.sources.spelling import label_text
 from coincide.stats.profiles import Entries
 
-SCREENED = 6000  # marks of a large table that are audited first; the rest only if those leave a doubt
+SCREENED = 1500  # marks of a large table that are audited first; the rest only if those leave a doubt
 
 
 class Variable(Protocol):
@@ -135,21 +135,12 @@ class VariableInMemory:
         if self.reading.as_is or self.table.headed:
             return
         self._check_names()
-        shape, marks = (len(self.observers or "1"), len(category)), partial(self._marks, labels.codes)
-        large = cells.size > 10 * SCREENED and repeats is None and self.units.codes is None and not labels.words
-        for rows in (_scattered(cells), slice(None)) if large else (slice(None),):
-            weight = None if repeats is None else np.repeat(repeats.frequency, cells.shape[1])
-            census = Census.of(self._observer_of_mark, cells[rows], weight, shape)
-            try:
-                audit_ratings(
-                    labels, scale, category, census, self.observers, self.reading, wanted, marks, self._holder
-                )
-            except Refusal:
-                if isinstance(rows, slice):
-                    raise
-            else:
-                if np.bincount(census.observer, census.times, shape[0]).min() >= min(len(cells[rows]) // 4, 30):
-                    return
+        if not labels.words and self.units.codes is None and _all_share_the_scale(labels, scale, cells):
+            return
+        weight = None if repeats is None else np.repeat(repeats.frequency, cells.shape[1])
+        census = Census.of(self._observer_of_mark, cells, weight, (len(self.observers or "1"), len(category)))
+        marks = partial(self._marks, labels.codes)
+        audit_ratings(labels, scale, category, census, self.observers, self.reading, wanted, marks, self._holder)
 
     def _marks(self, codes: Ints, by_observer: bool) -> Marks:
         unit = np.arange(len(codes)) if self.units.codes is None else self.units.codes
@@ -158,6 +149,8 @@ class VariableInMemory:
 
     def _check_names(self) -> None:
         unit = self.table.down.get("unit")
+        if isinstance(self.table.across.get("observer"), Numbering):
+            return  # an array has no names
         found = [] if unit is None or isinstance(unit, NumberColumn) else named_summaries(unit.values)
         check_names(
             found, bool(found) and any(map(str.isdigit, self.table.name("unit", 0))), self.observers, self.reading
@@ -204,15 +197,20 @@ class VariableInMemory:
             return
         self._check_names()
         places = partial(_places_of, self.table, values)
-        for rows in (_scattered(values), slice(None)) if values.size > 2 * SCREENED else (slice(None),):
-            observer, numbers = (each[rows] for each in np.broadcast_arrays(self._observer_of_mark, values))
-            given = ~np.isnan(numbers)
-            spread = Spread.of(observer[given], numbers[given], None, len(self.observers or "1"))
+        for rows in (_scattered(values), slice(None)) if values.size > 3 * SCREENED else (slice(None),):
+            spread = self._spread(values, rows)
             doubt = NumberAudit(spread, self.observers, self.reading, places, self._holder).doubt(scores=True)
             if isinstance(rows, slice) and doubt:
                 raise doubt
             if not doubt and len(spread.edges) and _is_like_the_whole(spread, ends):
                 return
+
+    def _spread(self, values: Floats, rows: Ints | slice) -> Spread:
+        if self.units.codes is None:
+            return Spread.of_matrix(values[rows])
+        observer, numbers = self._observer_of_mark[rows], values[rows]
+        given = ~np.isnan(numbers)
+        return Spread.of(observer[given], numbers[given], None, len(self.observers or "1"))
 
     def _complete_cases(self, given: Flags) -> "VariableInMemory | None":
         """Only the units that every observer of their group rated. None if those are all."""
@@ -261,9 +259,25 @@ class VariableInMemory:
         )
 
 
+def _all_share_the_scale(labels: Labels, scale: Scale, cells: Ints) -> bool:
+    """Whether the first rows of a matrix leave the audit nothing to find.
+
+    That is so if the numbers run on without a gap, two observers use each, and every observer uses some one of them.
+    """
+    if labels.table.texts is not None or scale.numbers is None or not (scale.declared or runs_on(scale.numbers)):
+        return False
+    k, width = cells.shape[1], len(labels.used) + 1
+    if k * width > 100 * SCREENED:
+        return False
+    seen = np.zeros((k, width), bool)
+    seen[np.arange(k), cells[: max(SCREENED // k, 20 * width)]] = True
+    users = seen.sum(0)[:-1][labels.used].tolist()
+    return bool(min(users) > 1 and max(users) == k)
+
+
 def _scattered(marks: NDArray[Any]) -> Ints:
     """Some rows from all over a table, in no step that its order could share."""
-    rows: Ints = np.arange(max(SCREENED // marks.shape[1], 30), dtype=np.int64) * 2_654_435_761 % len(marks)
+    rows: Ints = np.arange(max(SCREENED // marks.shape[1], 10), dtype=np.int64) * 2_654_435_761 % len(marks)
     return rows
 
 
@@ -271,7 +285,7 @@ def _is_like_the_whole(sample: Spread, ends: tuple[float, float]) -> bool:
     """Whether a sample shows every observer, and the lowest and highest of all lie near it."""
     edges = sorted({*sample.edges, *ends})
     size = max(abs(sample.edges[0]), abs(sample.edges[-1]))
-    seen = sample.given.min() >= 4 or len(sample.given) > SCREENED // 30
+    seen = sample.given.min() >= 4 or len(sample.given) > SCREENED // 10
     return bool(seen and not far_outside(edges, SCREENED) and max(map(abs, ends)) <= FAR * size)
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from coincide.arrays import Flags, Ints, combined, first_rows, first_seen, recode
+from coincide.arrays import BLOCK, Flags, Ints, combined, first_rows, first_seen, recode
 from coincide.sources.spelling import label_text
 
 Rows = Ints | slice
@@ -123,6 +123,9 @@ class Column:
         above = np.maximum.accumulate(np.where(self.codes >= 0, np.arange(len(self)), 0))
         return Column(self.codes[above], self.values)
 
+    def start_coding(self) -> None:
+        """Code the cells in the background, where that takes long."""
+
     def stacked(self, others: Sequence["Column"]) -> "Column":
         """With other columns below it. Use `stack`, which picks the quickest way."""
         columns = [self, *others]
@@ -154,17 +157,31 @@ class NumberColumn(Column):
         return len(self.numbers)
 
     def texts(self, rows: Rows = slice(None)) -> list[str]:
-        return texts_of(self.numbers[rows])
+        return texts_of(self.part(rows))
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        """The type of its numbers."""
+        return self.numbers.dtype
+
+    def part(self, rows: Rows) -> NDArray[Any]:
+        """The numbers in some rows."""
+        return cast(NumberColumn, self._take(rows)).numbers
+
+    def write(self, out: NDArray[Any]) -> None:
+        """Copy the numbers into an array of their type."""
+        out[:] = self.numbers
 
     def empty(self, rows: Rows = slice(None)) -> Flags:
-        numbers = self.numbers[rows]
+        numbers = self.part(rows)
         return np.isnan(numbers) if numbers.dtype.kind == "f" else np.zeros(len(numbers), bool)
 
     def equal_to(self, text: str) -> Ints:
         return super().equal_to(text) if text[-1:].isdigit() and len(self) < 1000 else np.zeros(0, np.int64)
 
     def _take(self, rows: Rows) -> Column:
-        return NumberColumn(self.numbers[rows])
+        many = not isinstance(rows, slice) and len(rows) > BLOCK
+        return NumbersTaken(self.numbers, cast(Ints, rows)) if many else NumberColumn(self.numbers[rows])
 
 
 class Numbering(NumberColumn):
@@ -216,16 +233,41 @@ class JoinedValues:
         return list(map(", ".join, zip(*(texts_of(pick(*part)) for part in self.parts), strict=True)))
 
 
-def common_numbers(columns: Sequence[Column]) -> list[NDArray[Any]] | None:
-    """The columns as arrays that compare rightly with each other, if all were typed as numbers."""
-    arrays = [column.numbers for column in columns if isinstance(column, NumberColumn)]
-    if len(arrays) < len(columns):
-        return None
-    if len({array.dtype for array in arrays}) == 1:
-        return arrays
+class NumbersTaken(NumberColumn):
+    """Many rows of a column of numbers. They are copied only once it is known where to."""
+
+    def __init__(self, whole: NDArray[Any], rows: Ints) -> None:
+        self.whole, self.rows = whole, rows
+
+    @cached_property
+    def numbers(self) -> NDArray[Any]:  # type: ignore[override]
+        return self.whole[self.rows]
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return self.whole.dtype
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def write(self, out: NDArray[Any]) -> None:
+        np.take(self.whole, self.rows, out=out, mode="clip")
+
+    def _take(self, rows: Rows) -> Column:
+        return NumberColumn(self.whole).take(self.rows[rows])
+
+
+def _stacked_numbers(columns: Sequence[NumberColumn]) -> NDArray[Any] | None:
+    """None if whole numbers among them are too large to stand beside floats."""
+    if len({column.dtype for column in columns}) == 1:
+        numbers = np.empty(sum(map(len, columns)), columns[0].dtype)
+        for column, out in zip(columns, np.split(numbers, np.cumsum(list(map(len, columns)))[:-1]), strict=True):
+            column.write(out)
+        return numbers
+    arrays = [column.numbers for column in columns if len(column)]
     if any(array.dtype.kind in "iu" and max(-int(array.min()), int(array.max())) > 2**53 for array in arrays):
         return None
-    return [_widened(array) for array in arrays]
+    return np.concatenate([_widened(array) for array in arrays])
 
 
 def _widened(numbers: NDArray[Any]) -> NDArray[Any]:
@@ -240,8 +282,9 @@ def stack(columns: Sequence[Column]) -> Column:
     """The columns one below another."""
     if len(columns) == 1:
         return columns[0]
-    if (arrays := common_numbers(columns)) is not None:
-        return NumberColumn(np.concatenate(arrays))
+    typed = [column for column in columns if isinstance(column, NumberColumn)]
+    if len(typed) == len(columns) and (numbers := _stacked_numbers(typed)) is not None:
+        return NumberColumn(numbers)
     if all(type(column) is type(columns[0]) for column in columns):
         return columns[0].stacked(columns[1:])
     return Column.stacked(columns[0], columns[1:])

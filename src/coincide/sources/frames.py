@@ -221,7 +221,10 @@ def _from_other_frame(source: Any) -> Grid:
 
 def from_polars(frame: "pl.DataFrame") -> Grid:
     """A Polars frame."""
-    return Grid(list(map(_from_polars, frame.get_columns())), headings=[frame.columns])
+    import polars.selectors as cs
+
+    columns = frame.with_columns(cs.float().fill_null(np.nan)).get_columns()  # all at once, on every core
+    return Grid(list(map(_from_polars, columns)), headings=[frame.columns])
 
 
 def _from_polars(series: "pl.Series") -> Column:

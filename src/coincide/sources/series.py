@@ -1,6 +1,7 @@
 """Long columns of text, which Polars holds and codes. This module loads Polars, so only large sources import it."""
 
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from typing import cast
 
@@ -12,6 +13,7 @@ from coincide.sources.columns import Coded, Column, Levels, NumberColumn, Rows
 from coincide.sources.spelling import PADDING
 
 MOST_LISTED = 10_000  # distinct texts that become a Python list
+FEWEST_ASIDE = 200_000  # cells, from which a column is coded on a thread of its own
 FEWEST_HELD = 2000  # cells, below which Python codes a column sooner than Polars
 
 
@@ -20,9 +22,19 @@ class SeriesColumn(Column):
 
     def __init__(self, series: pl.Series) -> None:
         self.series = series
+        self._coding: Future[Coded] | None = None
 
     @cached_property
     def coded(self) -> Coded:  # type: ignore[override]
+        return self._coding.result() if self._coding else self._code()
+
+    def start_coding(self) -> None:
+        if len(self) >= FEWEST_ASIDE and self._coding is None and "coded" not in vars(self):
+            pool = ThreadPoolExecutor(1)
+            self._coding = pool.submit(self._code)
+            pool.shutdown(wait=False)
+
+    def _code(self) -> Coded:
         codes, values = factorize(self.series)
         if (blank := _blank(values)).any():
             codes, values = recode(codes, np.where(blank, -1, (~blank).cumsum() - 1)), values.filter(~blank)
