@@ -14,8 +14,11 @@ from coincide.options.ratings import CoefficientOptions
 class CategoryOptions(CoefficientOptions):
     """What alpha and the agreement coefficients share."""
 
-    categories: Sequence[str | float] | None = option(
-        kinds.NAMES, "question", "Categories", "Every category that could be given, in order, used or not."
+    categories: Sequence[str | float] | Mapping[str, Sequence[str | float]] | None = option(
+        kinds.CATEGORIES,
+        "question",
+        "Categories",
+        "Every category that could be given, in order, used or not. VARIABLE=A,B,C is for one variable.",
     )
     sets: bool = option(
         kinds.FLAG,
@@ -24,6 +27,13 @@ class CategoryOptions(CoefficientOptions):
         "A cell lists several labels, in any order. Each different set of labels is a category.",
         default=False,
     )
+
+    @property
+    def every_category(self) -> Any:
+        """Those of all the variables together."""
+        if not isinstance(self.categories, Mapping):
+            return self.categories
+        return tuple(dict.fromkeys(label for labels in self.categories.values() for label in labels))
 
 
 @dataclass(frozen=True, kw_only=True)

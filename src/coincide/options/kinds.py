@@ -227,6 +227,29 @@ def _columns_or_labels(value: object) -> object:
     return _text(value) if isinstance(value, str | Real) else value
 
 
+_OF_VARIABLE = re.compile(r'\s*("(?:[^"]|"")*"|[^=,"]*[^=,"<>!])=((?:"[^"]*"|[^="])*)')
+
+
+def _categories(value: object) -> object:
+    """Labels for all variables, or a dict from texts such as grade=low,mid,high. In it '' has the others' labels."""
+    if isinstance(value, Mapping):
+        return {_text(name): NAMES.read(labels) for name, labels in value.items()}
+    texts = value if isinstance(value, Repeated) else value.splitlines() if isinstance(value, str) else ()
+    found = {text: _OF_VARIABLE.fullmatch(text) if "," in text else None for text in texts}
+    if not any(found.values()):
+        return NAMES.read(value)
+    others = NAMES.read(Repeated(text for text in texts if not found[text]))
+    own = {_opened(each[1]): NAMES.read(each[2]) for each in found.values() if each}
+    return own | ({"": others} if others else {})
+
+
+def _write_categories(value: Any) -> list[str]:
+    if not isinstance(value, Mapping):
+        return [",".join(_enclosed(_typed(label), ',"=') for label in value)]
+    prefixes = {name: _enclosed(name, ',"=') + "=" if name else "" for name in value}
+    return [prefixes[name] + _write_categories(labels)[0] for name, labels in value.items() if labels]
+
+
 FLAG = Kind("flag", _flag)
 NAME = Kind("text", _text, "NAME")
 PATTERN = Kind("text", _text, "PATTERN")
@@ -234,6 +257,7 @@ COLUMN = Kind("text", _text, "COLUMN")
 COLUMNS = Kind("list", _unsplit, "COLUMN", write=_write_headings, repeats=True)
 COLUMNS_OR_LABELS = Kind("text", _columns_or_labels, "COLUMN", write=_write_headings, repeats=True)
 NAMES = _list(lambda item: str(item).strip(), "A,B,C")
+CATEGORIES = replace(NAMES, read=_categories, write=_write_categories)
 NUMBERS = _list(_finite, "1,2,3")
 ROWS = _list(whole(1, 10**12).read, "3,4")
 AMOUNTS = Kind(

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -34,7 +34,7 @@ def analyze(source: Source, options: CategoryOptions, chance: Chance) -> Result[
         n_units, n_ratings = len(ratings.units), partial(_count_ratings, ratings)
         return Prepared(ratings, partial(_results, whole), lambda why: whole.undefined(why, n_units, n_ratings()))
 
-    wanted = Wanted(categories=cast(Any, options.categories), missing=options.marks)
+    wanted = Wanted(categories=options.every_category, missing=options.marks)
     found: Result[Any] | Results[Result[Any]] = for_each_variable(source, options, wanted, prepare)
     return found
 

@@ -19,7 +19,7 @@ from coincide.results import Result, Results, UndefinedResult
 from coincide.sources.files import Source
 from coincide.sources.spelling import key
 
-PER_VARIABLE = ("level", "weights")
+PER_VARIABLE = ("level", "weights", "categories")
 
 O = TypeVar("O", bound=CoefficientOptions)  # noqa: E741
 One = Result[Any] | UndefinedResult
@@ -55,7 +55,7 @@ def for_each_variable(source: Source, options: O, wanted: Wanted, prepare: Calla
 
 
 def options_for(options: O, variable: str | None) -> O:
-    """With the level or weights of one variable."""
+    """With the level, weights and categories of one variable."""
     for name in PER_VARIABLE:
         if isinstance(given := getattr(options, name, None), Mapping):
             by_key = {key(each): value for each, value in given.items()}
@@ -76,7 +76,7 @@ def _check_names(options: CoefficientOptions, variables: Sequence[str | None]) -
 
 
 def _of_variable(refusal: Refusal, variable: str, options: CoefficientOptions) -> Refusal:
-    """The refusal with its variable named. A remedy that sets a level or weights sets those of this variable alone."""
+    """The refusal with its variable named. A remedy's level, weights or categories are for that variable alone."""
 
     def narrowed(remedy: Remedy) -> Remedy:
         keywords = dict(remedy)
