@@ -120,7 +120,7 @@ class SourceOptions(Options):
             return super().of(given)
         known = declared(cls)
         saved = _load(known["reading"].read(given["reading"]))
-        allowed = {name for name, each in known.items() if each.topic == "reading"} | {"by", "cluster"}
+        allowed = {name for name, each in known.items() if each.topic == "reading"} | {"by", "cluster", "pool"}
         if unknown := sorted(saved.keys() - allowed):
             raise Refusal(
                 f"The saved reading has {listed(unknown)}, which this command does not read by.", kind="option"

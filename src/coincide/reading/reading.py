@@ -128,6 +128,10 @@ class Reading:
         saved = {name: value for name, value in self.to_dict().items() if name not in NOT_SAVED}
         if any(len(table.header) > 1 for table in self.tables):
             saved.setdefault("header_rows", list(self.tables[0].header))
+        for name in [name for name, value in saved.items() if isinstance(value, dict)]:
+            line = tomlkit.inline_table()  # a table of its own would end a plan's [analysis], if pasted there
+            line.update(saved[name])
+            saved[name] = line
         return f"{SAVED_MARK} Each line is an option of the same name.\n" + tomlkit.dumps(saved)
 
 
