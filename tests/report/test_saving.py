@@ -2,6 +2,7 @@
 
 import errno
 import os
+from importlib.resources import files
 
 import openpyxl
 import pytest
@@ -50,6 +51,27 @@ def test_a_report_that_is_read_as_data_is_left_alone(result, tmp_path, pseudonym
     with pytest.raises(coincide.Refusal, match="that the data came from"):
         coincide.ac1(path, sheet="Data", report=path, pseudonymize=pseudonymize)
     assert path.read_bytes() == before
+
+
+def test_a_report_among_several_files_that_are_read_is_left_alone(result, tmp_path):
+    paths = [tmp_path / "north.xlsx", tmp_path / "south.xlsx"]
+    for path in paths:
+        result.save(path)
+    found = coincide.ac1(paths, sheet="Data", paths="{site}", by="site")
+    with pytest.raises(coincide.Refusal, match="that the data came from"):
+        found.save(paths[1])
+    result.save(tmp_path / "other.xlsx")
+    found.save(tmp_path / "other.xlsx")
+
+
+def test_reports_and_records_in_a_folder_are_not_taken_for_data(tmp_path):
+    for coder, codes in (("ann", "aabbab"), ("bob", "aabbaa")):
+        (tmp_path / f"{coder}.csv").write_text("clip,code\n" + "".join(f"c{i},{x}\n" for i, x in enumerate(codes)))
+    first = coincide.cohen(tmp_path, report=tmp_path / "report.xlsx")
+    coincide.record.freeze(files("coincide") / "examples" / "ac1-plan.toml", tmp_path / "review.json")
+    again = coincide.cohen(tmp_path, report=tmp_path / "report.xlsx")
+    assert again.estimate == pytest.approx(2 / 3)
+    assert again.to_dict() == first.to_dict()
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ class Origin:
     """Where the data stood, and how they were read.
 
     `name` is the file with its sheet, or several. `rows` and `columns` are those that held a matrix of ratings,
-    counted from 1 as in the source. `reading` has the options of the whole Reading.
+    counted from 1 as in the source. `reading` has the options of the whole Reading, and `files` the name of each file.
     """
 
     name: str = ""
@@ -24,10 +24,11 @@ class Origin:
     rows: Ints | None = None
     columns: Ints | None = None
     reading: dict[str, Any] | None = None
+    files: tuple[str, ...] = ()
 
     def of_part(self) -> "Origin":
         """The origin of some of the units."""
-        return Origin(self.name, self.layout, self.identifier, reading=self.reading)
+        return replace(self, rows=None, columns=None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +98,7 @@ class Dataset:
             observers=self.observers and Names.numbered(len(self.observers), "O"),
             groups=coded(self.groups, "G"),
             clusters=coded(self.clusters, "C"),
-            origin=replace(self.origin, name="", reading=None),
+            origin=replace(self.origin, name="", reading=None, files=()),
             notes=tuple(note for note in self.notes if getattr(note, "kind", "") in ("rows", "labels", "engine")),
             left_out=left_out,
         )

@@ -27,6 +27,7 @@ def origin_of(grids: Sequence[Grid], reading: Reading) -> Origin:
         reading.layout or "units",
         identifier,
         reading=grids[0].reading or reading.to_dict(),
+        files=tuple(dict.fromkeys(each.file for each in grids if each.file)),
     )
 
 

@@ -9,8 +9,9 @@ import msgspec
 
 from coincide.messages import Refusal, listed, quoted
 from coincide.record.limits import MOST_ENTRIES, MOST_LEVELS, MOST_RECORD_BYTES, too_deep
+from coincide.sources.own_files import RECORD_FORMAT
 
-FORMAT, VERSION = "coincide-record", 2
+FORMAT, VERSION = RECORD_FORMAT, 2
 BLOCKS = 50  # the rows of the data are sealed in at most this many parts
 _LIMITS = f"A record holds at most {MOST_RECORD_BYTES >> 20} MiB and {MOST_ENTRIES:,} entries."
 _KEYS = ("format", "version", "fingerprint", "entries")

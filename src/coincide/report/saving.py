@@ -5,13 +5,12 @@ import os
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from coincide.messages import Refusal
 from coincide.results import Outcome, Results
+from coincide.sources.own_files import WORKBOOK_MARK
 
-# A workbook's mark is its archive's comment, which a spreadsheet program drops on saving: an edited report is safe.
-WORKBOOK_MARK = b"Coincide report"
 _SEAL = b"\n<!-- Coincide report %s -->\n"
 _SEAL_LENGTH = len(_SEAL % bytes(16))
 
@@ -61,12 +60,16 @@ def _require_replaceable(target: Path, outcome: Outcome | None) -> None:
             f"{target.name} already exists and is not a report as Coincide wrote it, or has been edited since, "
             "so it was left alone. Give the report another name."
         )
-    # Of reports, only a workbook can be read as data, and only by naming one of its sheets.
-    if outcome is not None and target.suffix.lower() == ".xlsx" and getattr(outcome.options, "sheet", None):
-        parts = outcome if isinstance(outcome, Results) else [outcome]
-        source = next((each.data.origin.name for each in parts if hasattr(each, "data")), "")
-        if source.casefold() in ("", target.name.casefold()):
-            raise Refusal(f"{target.name} may be the file that the data came from. Give the report another name.")
+    if outcome is not None and target.suffix.lower() == ".xlsx" and _may_have_read(outcome, target.name):
+        raise Refusal(f"{target.name} may be the file that the data came from. Give the report another name.")
+
+
+def _may_have_read(outcome: Outcome, workbook: str) -> bool:
+    """Of reports, only a workbook can be read as data. An outcome that withholds its files may have named a sheet."""
+    parts = outcome if isinstance(outcome, Results) else [outcome]
+    if files := next((each.data.origin.files for each in parts if hasattr(each, "data")), ()):
+        return workbook.casefold() in {PurePath(name).name.casefold() for name in files}
+    return any(getattr(outcome.options, name, None) for name in ("sheet", "sheets"))
 
 
 def _is_report(target: Path) -> bool:

@@ -18,10 +18,14 @@ PARQUET_MARK, PARQUET_ENDINGS = b"PAR1", (".parquet", ".pq")
 
 @dataclass(frozen=True)
 class Upload:
-    """A file's content in memory, as from standard input or the page. `name` is shown, never opened."""
+    """A file's content in memory, as from standard input or the page. `name` is shown, never opened.
+
+    `in_folder` says that the user chose its folder, which may hold other things than data.
+    """
 
     name: str
     content: bytes = field(repr=False)
+    in_folder: bool = False
 
 
 File: TypeAlias = str | os.PathLike[str] | Upload
@@ -87,7 +91,7 @@ def find_files(given: Sequence[File]) -> list[Found]:
     found: list[Found] = []
     for each in given:
         if isinstance(each, Upload):
-            found.append(Found(each.name, each))
+            found.append(Found(each.name, each, each.in_folder))
         elif (path := Path(os.path.abspath(each))) in folders:  # noqa: PTH100
             found += [Found("/".join(file.parts[depth:]), file, True) for file in _files_below(path)]
         else:

@@ -15,10 +15,10 @@ from coincide.methods.scores import workbook as scores
 from coincide.methods.scores.icc_working import AnovaWorking
 from coincide.methods.shared import data_sheet as data
 from coincide.report.document import Block, Bullets, Chart, Document, Facts, Headline, Paragraph, Table
-from coincide.report.saving import WORKBOOK_MARK
 from coincide.report.workbook import sessions
 from coincide.report.workbook.sheet import Book, Sheet
 from coincide.results import Outcome, Result, Results
+from coincide.sources.own_files import WORKBOOK_MARK
 
 MOST_LIVE_UNITS, MOST_LIVE_COLUMNS = 5000, 30
 
