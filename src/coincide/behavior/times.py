@@ -16,7 +16,7 @@ from coincide.reading.dates import rough_dates
 from coincide.reading.labels import BLANKS, NO_VALUE
 from coincide.reading.numbers import read_numbers, seconds_in
 from coincide.reading.sessions.propose import Batch
-from coincide.sources.columns import Column, NumberColumn, common_numbers, pick, texts_of
+from coincide.sources.columns import Column, NumberColumn, pick, texts_of, widened
 from coincide.sources.spelling import key
 
 SECOND = 1_000_000
@@ -57,7 +57,7 @@ def read_times(column: Column, place: Callable[[int, str], Place], unit: str = "
     `place` locates a cell and says what it holds.
     """
     if isinstance(column, NumberColumn):
-        times = _widened(column) * UNITS.get(unit, 1)
+        times = widened(column.numbers).astype(np.float64) * UNITS.get(unit, 1)
         filled = ~np.isnan(times)
     else:
         codes, values = column.coded
@@ -73,12 +73,6 @@ def read_times(column: Column, place: Callable[[int, str], Place], unit: str = "
         "Correct these cells.",
     )
     return times
-
-
-def _widened(column: NumberColumn) -> Floats:
-    """A float32 goes by its digits: as it is, 602.1 would become 602.099976."""
-    arrays = common_numbers([column, NumberColumn(np.zeros(1))]) if len(column) else None
-    return (arrays[0] if arrays else column.numbers).astype(np.float64)
 
 
 def _seconds(values: Any, unit: str, delimiter: str) -> Floats:

@@ -267,10 +267,10 @@ def _stacked_numbers(columns: Sequence[NumberColumn]) -> NDArray[Any] | None:
     arrays = [column.numbers for column in columns if len(column)]
     if any(array.dtype.kind in "iu" and max(-int(array.min()), int(array.max())) > 2**53 for array in arrays):
         return None
-    return np.concatenate([_widened(array) for array in arrays])
+    return np.concatenate([widened(array) for array in arrays])
 
 
-def _widened(numbers: NDArray[Any]) -> NDArray[Any]:
+def widened(numbers: NDArray[Any]) -> NDArray[Any]:
     """A float32 of 0.1 becomes the float64 of 0.1, and not 0.10000000149."""
     if numbers.dtype.kind != "f" or numbers.dtype.itemsize >= 8:
         return numbers
