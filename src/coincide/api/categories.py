@@ -9,6 +9,7 @@ from coincide.methods.categories.alpha_working import AlphaWorking
 from coincide.methods.categories.groups import analyze
 from coincide.options.categories import AC1Options, AgreementOptions, AlphaOptions
 from coincide.results import Result, Results
+from coincide.stats import chance
 
 Agreement: TypeAlias = Result[AgreementWorking] | Results[Result[AgreementWorking]]
 
@@ -26,7 +27,7 @@ def ac1(data: Source, options: AC1Options) -> Agreement:
         coincide ac1 counts.csv --layout counts --compare fleiss
         coincide ac1 levels.csv --weights linear --categories low,medium,high --report ac2.html
     """
-    return analyze(data, options, "ac1")
+    return analyze(data, options, chance.Gwet())
 
 
 @command(AlphaOptions)
@@ -42,7 +43,7 @@ def alpha(data: Source, options: AlphaOptions) -> Result[AlphaWorking] | Results
         coincide alpha scores.xlsx --level interval
         coincide alpha labels.parquet --layout long --unit clip --observer worker --value genre --by task
     """
-    return analyze(data, options, "alpha")
+    return analyze(data, options, chance.Krippendorff())
 
 
 @command(AgreementOptions)
@@ -55,7 +56,7 @@ def fleiss(data: Source, options: AgreementOptions) -> Agreement:
         coincide fleiss ratings.csv
         coincide fleiss counts.csv --layout counts --ci classic
     """
-    return analyze(data, options, "fleiss")
+    return analyze(data, options, chance.Fleiss())
 
 
 @command(AgreementOptions)
@@ -69,7 +70,7 @@ def cohen(data: Source, options: AgreementOptions) -> Agreement:
         coincide cohen ratings.csv --observers Primary,Second
         coincide cohen table.csv --layout table --weights quadratic
     """
-    return analyze(data, options, "cohen")
+    return analyze(data, options, chance.Cohen())
 
 
 @command(AgreementOptions)
@@ -81,7 +82,7 @@ def brennan_prediger(data: Source, options: AgreementOptions) -> Agreement:
     Examples:
         coincide brennan-prediger ratings.csv --categories yes,no
     """
-    return analyze(data, options, "brennan-prediger")
+    return analyze(data, options, chance.BrennanPrediger())
 
 
 @command(AgreementOptions)
@@ -94,4 +95,4 @@ def percent(data: Source, options: AgreementOptions) -> Agreement:
         coincide percent ratings.csv
         coincide percent ratings.csv --cluster client
     """
-    return analyze(data, options, "percent")
+    return analyze(data, options, chance.NoChance())

@@ -23,7 +23,7 @@ from coincide.results import Outcome, Results
 from coincide.sources.columns import Column, joined, texts_of
 from coincide.sources.files import Source
 from coincide.sources.spelling import key, label_text
-from coincide.stats.agreement import Chance
+from coincide.stats.chance import MODELS
 
 Cells = dict[str, list[str]]  # columns by role
 
@@ -52,7 +52,7 @@ def capture(source: Source, plan: Plan, outcome: Outcome) -> tuple[Table, list[s
 
 def _wanted(plan: Plan, options: CoefficientOptions, variable: str | None) -> Wanted:
     if isinstance(options, CategoryOptions):
-        return Question.of(options_for(options, variable), cast(Chance, plan.command)).wanted
+        return Question.of(options_for(options, variable), MODELS[plan.command]).wanted
     return Wanted(scores=True, missing=options.marks)
 
 

@@ -7,15 +7,14 @@ the leading axes hold resamples, or the two limits of an interval.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from coincide.arrays import Floats, Ints, renumber, sum_by
+from coincide.stats.chance import ChanceModel, Panels
 from coincide.stats.distances import Distance, MidRanks, Squared
 from coincide.stats.profiles import Profiles
-
-Chance: TypeAlias = Literal["percent", "brennan-prediger", "ac1", "fleiss", "cohen", "alpha"]
 
 
 class Sample:
@@ -25,17 +24,17 @@ class Sample:
     Alpha weighs a unit by its number of values; the other coefficients weigh units alike.
     """
 
-    def __init__(self, profiles: Profiles, chance: Chance, distance: Distance | MidRanks) -> None:
+    def __init__(self, profiles: Profiles, chance: ChanceModel, distance: Distance | MidRanks) -> None:
         self.profiles, self.chance, self.distance = profiles, chance, distance
         size, q = profiles.size, profiles.n_categories
         self.pairable = size >= 2
-        self.used = self.pairable if chance == "alpha" else size >= 1
-        self.weight = self.pairable * (size if chance == "alpha" else 1.0)
+        self.used = self.pairable if chance.by_value else size >= 1
+        self.weight = self.pairable * (size if chance.by_value else 1.0)
         self.per_pair = self.weight / np.maximum(size * (size - 1), 1)
         self.panel_group: Ints = np.arange(profiles.n_groups)
         self.row, self.slot = profiles.row, profiles.slot
         self.share: Floats
-        if chance == "cohen":
+        if chance.by_observer:
             assert profiles.marks is not None
             self.row, category, _, observer = profiles.marks
             assert observer is not None
@@ -43,17 +42,17 @@ class Sample:
             panels, panel = renumber(profiles.group[self.row] * bound + observer, profiles.n_groups * bound)
             self.panel_group, self.slot, self.share = panels // bound, panel * q + category, np.ones(len(panel))
         else:
-            whole = chance == "alpha" and self.pairable.all()
+            whole = chance.by_value and self.pairable.all()
             self.share = (
                 profiles.count
                 if whole
-                else profiles.count * (self.pairable if chance == "alpha" else 1 / np.maximum(size, 1))[self.row]
+                else profiles.count * (self.pairable if chance.by_value else 1 / np.maximum(size, 1))[self.row]
             )
 
     @property
-    def chance_from_ratings(self) -> bool:
-        """Whether chance pairs are drawn from the ratings given, so that a category nobody used changes nothing."""
-        return self.chance in ("fleiss", "cohen", "alpha")
+    def panels(self) -> Panels:
+        """Each panel's group."""
+        return Panels(self.panel_group, self.profiles.n_groups)
 
     @property
     def n_totals(self) -> int:
@@ -84,9 +83,7 @@ class Sample:
 
     def over_panels(self, values: Floats) -> Floats:
         """Sum [..., panels, categories] to [..., groups, categories]."""
-        if self.chance != "cohen":
-            return values
-        return sum_by(self.panel_group, values.swapaxes(-1, -2), self.profiles.n_groups).swapaxes(-1, -2)
+        return self.panels.totals(values) if self.chance.by_observer else values
 
     @cached_property
     def n_units(self) -> Floats:
@@ -175,7 +172,7 @@ class Fit:
     @property
     def replacement(self) -> Floats:
         """The factor on Do/De for drawing chance pairs without replacement, as alpha does."""
-        return 1 - 1 / self.weight if self.sample.chance == "alpha" else np.ones_like(self.weight)
+        return 1 - 1 / self.weight if self.sample.chance.by_value else np.ones_like(self.weight)
 
     @property
     def estimate(self) -> Floats:
@@ -185,7 +182,7 @@ class Fit:
     @property
     def ceiling(self) -> Floats:
         """The greatest value that Do/De can take."""
-        if self.sample.chance_from_ratings:
+        if self.sample.chance.from_ratings:
             return np.full_like(self.expected, 2.0)
         return np.asarray(self.distance.largest / self.expected)
 
@@ -254,7 +251,7 @@ def fit(sample: Sample, frequency: Floats | None = None, padding: Padding | None
         observed = observed + padding.per_distance * distance.row_sums.sum(-1)
     size = totals.sum(-1)
     totals /= np.where(size > 0, size, 1)[..., None]
-    expected, slope = expected_disagreement(sample, distance, totals)
+    expected, slope = sample.chance.expected(distance, totals, sample.panels)
     expected = expected + np.zeros_like(weight)
     return Fit(sample, frequency, distance, disagreement, weight, size, totals, observed / weight, expected, slope)
 
@@ -262,25 +259,3 @@ def fit(sample: Sample, frequency: Floats | None = None, padding: Padding | None
 def quiet() -> np.errstate:
     """Let an undefined group's 0/0 be NaN, to be reported by the caller."""
     return np.errstate(divide="ignore", invalid="ignore")
-
-
-def expected_disagreement(sample: Sample, distance: Distance, shares: Floats) -> tuple[Any, Floats | None]:
-    """De under the sample's chance model, and its gradient in the shares where it depends on them."""
-    q = distance.q
-    match sample.chance:
-        case "percent":
-            return distance.largest, None
-        case "brennan-prediger":
-            return distance.row_sums.sum(-1) / q**2, None
-        case "ac1":
-            credit = (q * q * distance.largest - distance.row_sums.sum(-1)) / np.float64(q * (q - 1))
-            return distance.largest - credit * (1 - np.vecdot(shares, shares)), 2 * credit[..., None] * shares
-        case "cohen":
-            group = sample.panel_group
-            others = distance.spread(sample.over_panels(shares).take(group, -2) - shares, group)
-            observers = sum_by(group, shares.sum(-1) > 0, sample.profiles.n_groups)
-            others /= (observers * (observers - 1)).take(group, -1)[..., None]
-            return sum_by(group, np.vecdot(shares, others), sample.profiles.n_groups), 2 * others
-        case _:
-            spread = distance.spread(shares)
-            return np.vecdot(shares, spread), 2 * spread

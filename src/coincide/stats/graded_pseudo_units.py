@@ -64,14 +64,14 @@ def padded(sample: Sample, tail: float) -> Padded:
         size = n + sum(weight for weight, _, _ in added)
         return at, (real + pseudo) * size / (size + 1)
 
-    caution = FROM_RATINGS if sample.chance_from_ratings else FROM_SCALE
+    caution = FROM_RATINGS if sample.chance.from_ratings else FROM_SCALE
     pair_share = sample.by_group(sample.profiles.frequency * sample.per_pair * (sample.profiles.size - 1))
     pair_share *= 2 / found.weight  # of a unit's pairs, those that one of its ratings is in
     unseen = _unseen(found, max_by(group, pieces.d, n_groups), n, pair_share, caution)
     n_split = sum_by(group, frequency * (pieces.d > (NEGLIGIBLE / n)[group]), n_groups)
     typical = np.where(n_split > 0, ratio / n_split, unseen)
     unseen_e = typical_e = extreme_e = average_e = 1 / n
-    if sample.chance_from_ratings:
+    if sample.chance.from_ratings:
         unseen_e, typical_e = unseen, average_e + typical * (1 - pair_share / 2)
         extreme_e = max_by(group, pieces.e, n_groups)
     low, low_variance = limit([(LOWER_SPLIT, unseen, unseen_e), (caution.agreeing, 0, average_e)], leave_out=True)
@@ -113,7 +113,7 @@ def _unseen(found: Fit, largest: Floats, n: Floats, pair_share: Floats, caution:
     least = np.maximum(slip * matching**caution.fading, per_distance * distance.costliest_step(shares))
     least *= np.sqrt(n / sample.n_pairable)
     most = caution.most * slip
-    if not sample.chance_from_ratings:
+    if not sample.chance.from_ratings:
         most = np.minimum(most, found.ceiling / n)
     return np.asarray(np.minimum(np.maximum(BEYOND * largest, least), most))
 
@@ -121,6 +121,6 @@ def _unseen(found: Fit, largest: Floats, n: Floats, pair_share: Floats, caution:
 def _chance_shares(found: Fit) -> Floats:
     """How often chance gives each category: as the ratings do, or all alike."""
     sample, q = found.sample, found.distance.q
-    if sample.chance_from_ratings:
+    if sample.chance.from_ratings:
         return sample.over_panels(found.shares) / sample.n_panels[:, None]
     return np.full((1, q), 1 / q)

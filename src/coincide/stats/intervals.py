@@ -40,7 +40,7 @@ def classic(sample: Sample, level: float) -> Estimates:
             sample, sample.sum_of_squares(found.influence(found.gradient) - estimate[group] * unpaired)
         )
         margin = se * special.t_quantile((1 + level) / 2, sample.n_independent - 1)
-        low = np.maximum(estimate - margin, 0) if sample.chance == "percent" else estimate - margin
+        low = estimate - margin if sample.chance.corrects else np.maximum(estimate - margin, 0)
         return Estimates(estimate, se, low, np.minimum(estimate + margin, 1), found.observed, found.expected)
 
 

@@ -35,8 +35,8 @@ def _with(sample: Sample, agreeing: Floats, split: Floats) -> tuple[Floats, ...]
     first = size // 2 / size
     mixing = 2 * first * (1 - first)
     scale = 1 if profiles.cluster is None else np.sqrt(sample.n_units / sample.n_independent)
-    weight = scale * (size if sample.chance == "alpha" else np.ones_like(size))
-    share = (scale * size / sample.n_panels if sample.chance == "cohen" else weight)[sample.panel_group]
+    weight = scale * (size if sample.chance.by_value else np.ones_like(size))
+    share = (scale * size / sample.n_panels if sample.chance.by_observer else weight)[sample.panel_group]
     per_distance = weight * mixing * size / (size - 1)
     each_split = split / (q * (q - 1))
     added = (agreeing + split) * np.ones_like(size)

@@ -9,8 +9,9 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from coincide.arrays import Floats, Ints
-from coincide.stats.agreement import Chance, Sample
+from coincide.stats.agreement import Sample
 from coincide.stats.anova import MeanSquares
+from coincide.stats.chance import ChanceModel
 from coincide.stats.distances import Nominal
 from coincide.stats.icc import Form, step_up
 from coincide.stats.icc_intervals import limits, with_fixed_raters
@@ -25,7 +26,7 @@ STUDIES, FEWER_STUDIES, MANY_PROFILES = 4000, 1000, 12
 class CategoryStudy:
     """Each rating is the unit's true category with probability √kappa, and otherwise a draw from `shares`."""
 
-    chance: Chance
+    chance: ChanceModel
     kappa: float
     shares: Floats
     ratings: int

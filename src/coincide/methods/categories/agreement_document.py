@@ -13,37 +13,13 @@ from coincide.methods.shared.worksheet import arithmetic
 from coincide.report.document import Block, Cell, Table
 from coincide.report.wording import percent
 from coincide.results import Result
+from coincide.stats.chance import ChanceTerms
 
 MOST_TERMS = 8  # categories in a sum that is written out
-
-# Each chance term in words, unweighted and weighted. p is a category's proportion.
-_CHANCE = {
-    "ac1": ("sum of p × (1 − p) / (Q − 1)", "sum of weights / (Q × (Q − 1)) × sum of p × (1 − p)"),
-    "fleiss": ("sum of p × p", "sum over pairs of categories of weight × one's p × the other's p"),
-    "brennan-prediger": ("1 / Q", "sum of weights / (Q × Q)"),
-    "cohen": (
-        "sum of one observer's p × another's p, averaged over pairs of observers",
-        "sum of weight × one observer's p × another's p, averaged over pairs of observers",
-    ),
-}
-_LIMITS = {
-    "ac1": "The value depends on how many categories there are, used or not. It is not comparable with a kappa.",
-    "fleiss": "The value depends on how common each category is: when one dominates, it can be low although "
-    "nearly all ratings match.",
-    "cohen": "The value depends on how often each observer uses each category: when one category dominates, it can be "
-    "low although nearly all ratings match.",
-    "brennan-prediger": "The chance term takes all categories as equally likely, so an unused one raises the value.",
-    "percent": "No allowance is made for chance: when one category dominates, ratings often match by chance alone.",
-}
 
 
 class AgreementSheet(TallySheet[AgreementWorking]):
     """Observed agreement against a chance term."""
-
-    @property
-    def chance(self) -> str:
-        """The chance model."""
-        return self.working.method.chance
 
     @property
     def weighted(self) -> bool:
@@ -55,7 +31,7 @@ class AgreementSheet(TallySheet[AgreementWorking]):
         seen = f"Two ratings of the same unit matched {observed} of the time."
         if self.weighted:
             seen = f"With partial credit for near misses, two ratings of the same unit agreed {observed} on average."
-        if self.chance == "percent":
+        if not self.chance.corrects:
             return f"{seen} This makes no allowance for chance."
         return (
             f"{seen} This coefficient's model of chance expects {chance}. "
@@ -72,7 +48,7 @@ class AgreementSheet(TallySheet[AgreementWorking]):
         return "Units could have unequal numbers of ratings (Gwet, 2014); no missing rating was imputed."
 
     def findings(self) -> str:
-        if self.chance == "percent":
+        if not self.chance.corrects:
             return ""
         observed, chance = map(self.number, (self.working.observed_agreement, self.working.chance_agreement))
         return f"Observed agreement was {observed} and chance agreement {chance}."
@@ -101,7 +77,7 @@ class AgreementSheet(TallySheet[AgreementWorking]):
         )
         if self.weighted and self.few_categories:
             yield self.square("Weights: the credit for each pair of categories", np.array(working.weights))
-        if self.chance == "cohen" and self.few_categories:
+        if self.chance.by_observer and self.few_categories:
             yield self._observer_shares()
         yield arithmetic(self._observed(), *self._corrected())
 
@@ -128,16 +104,14 @@ class AgreementSheet(TallySheet[AgreementWorking]):
 
     def _corrected(self) -> list[list[str]]:
         """The chance term and the coefficient."""
-        if self.chance == "percent":
+        if not self.chance.corrects:
             return []
         observed, chance = self.term(self.working.observed_agreement), self.term(self.working.chance_agreement)
-        counting = self.chance in ("ac1", "brennan-prediger")
-        name = (
-            f"Chance agreement for {self.result.coefficient}"
-            + f", with Q = {len(self.data.scale):,} categories" * counting
-        )
+        name = f"Chance agreement for {self.result.coefficient}"
+        if self.chance.counts_categories:
+            name += f", with Q = {len(self.data.scale):,} categories"
         return [
-            [name, _CHANCE[self.chance][self.weighted], self._chance_sum(), chance],
+            [name, self.chance.formula[self.weighted], self._chance_sum(), chance],
             [
                 self.result.coefficient,
                 "(observed − chance) / (1 − chance)",
@@ -148,22 +122,12 @@ class AgreementSheet(TallySheet[AgreementWorking]):
 
     def _chance_sum(self) -> str:
         """The chance term with its numbers put in, where that is short enough to follow."""
-        q, working = len(self.data.scale), self.working
-        if q > MOST_TERMS or (self.weighted and self.chance in ("fleiss", "cohen")):
+        working = self.working
+        if len(self.data.scale) > MOST_TERMS:
             return ""
-        if self.chance == "cohen":
-            shares = working.observer_proportions
-            return self._products(*shares) if len(shares) == 2 else ""
-        if self.chance == "fleiss":
-            return self._products(working.proportions, working.proportions)
-        weights = self.number(float(np.sum(working.weights)))
-        if self.chance == "brennan-prediger":
-            return f"{weights} / ({q} × {q})" if self.weighted else f"1 / {q}"
-        spread = self._products(working.proportions, [1 - share for share in working.proportions])
-        return f"{weights} / ({q} × {q - 1}) × ({spread})" if self.weighted else f"({spread}) / {q - 1}"
-
-    def _products(self, first: list[float], second: list[float]) -> str:
-        return " + ".join(f"{self.number(a)} × {self.number(b)}" for a, b in zip(first, second, strict=True))
+        shares = working.observer_proportions if self.chance.by_observer else [working.proportions]
+        weights = float(np.sum(working.weights)) if self.weighted else None
+        return self.chance.written_out(ChanceTerms(shares, weights, self.number))
 
     def terms(self) -> dict[str, Cell]:
         return {
@@ -175,6 +139,3 @@ class AgreementSheet(TallySheet[AgreementWorking]):
         views = [other] if other in self.result.comparisons else [other, *other.comparisons]
         sheets = [AgreementSheet(view, self.report) for view in views if isinstance(view, Result)]
         yield arithmetic(*(equation for sheet in sheets for equation in sheet._corrected()))
-
-    def limits(self) -> list[str]:
-        return [_LIMITS[self.chance]]

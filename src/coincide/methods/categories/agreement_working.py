@@ -11,7 +11,7 @@ from coincide.messages import quoted
 from coincide.methods.categories.method import Method
 from coincide.methods.categories.working import Tallies, agrees
 from coincide.results import Control
-from coincide.stats.agreement import expected_disagreement, quiet
+from coincide.stats.agreement import quiet
 
 
 class AgreementWorking(Tallies):
@@ -66,7 +66,7 @@ class AgreementWorking(Tallies):
         sizes = {"observed_agreement": 1, "chance_agreement": 1, "category_totals": q, "proportions": q}
         if self.method.metric != "nominal":
             sizes["weights"] = q * q
-        if self.method.chance == "cohen":
+        if self.method.chance.by_observer:
             sizes["observer_proportions"] = q * len(self.sample.panel_group)
         return sizes | self.per_unit("unit_agreement", "unit_values")
 
@@ -123,7 +123,8 @@ class OtherTotals(AgreementWorking):
         super().__init__(real.ratings, real.method, equal_totals=real.equal_totals)
         self.counted = real.counted
         self.category_totals = totals.astype(np.int64).tolist()
-        self.proportions = (totals / totals.sum()).tolist()
+        shares = totals / totals.sum()
+        self.proportions = shares.tolist()
         with quiet():
-            expected, _ = expected_disagreement(self.sample, self.fit.distance, (totals / totals.sum())[None])
+            expected, _ = self.method.chance.expected(self.fit.distance, shares[None], self.sample.panels)
         self.chance_agreement = 1 - float(expected[0]) / self.unit_of_distance

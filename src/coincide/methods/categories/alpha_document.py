@@ -125,10 +125,3 @@ class AlphaSheet(TallySheet[AlphaWorking]):
             [["All", totals[0], None, totals[1], None]],
             note=self.extent.cut(len(rows), len(names), part),
         )
-
-    def limits(self) -> list[str]:
-        return [
-            "Alpha uses the ratings given. If observers skipped the harder units, it cannot correct for that.",
-            "The value depends on how varied the ratings are: when one category dominates, it can be low although "
-            "nearly all ratings match.",
-        ]

@@ -9,8 +9,7 @@ import numpy as np
 
 from coincide.data.ratings import Ratings
 from coincide.messages import Refusal, Undefined, listed, mention
-from coincide.methods.categories import checks as design
-from coincide.methods.categories import notes
+from coincide.methods.categories import checks, notes
 from coincide.methods.categories.agreement_working import AgreementWorking, OtherTotals
 from coincide.methods.categories.alpha_working import AlphaWorking, CompleteCases
 from coincide.methods.categories.figures import Figures, figures
@@ -18,6 +17,7 @@ from coincide.methods.categories.method import Method
 from coincide.methods.categories.working import Tallies
 from coincide.options.categories import AgreementOptions, CategoryOptions
 from coincide.results import Interval, Result, UndefinedResult
+from coincide.stats.chance import Fleiss
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Analysis:
 
     def working(self, ratings: Ratings | Callable[[], Ratings], method: Method | Callable[[], Method]) -> Tallies:
         """The worksheet of this kind of coefficient."""
-        if self.method.chance == "alpha":
+        if self.method.chance.uses_distances:
             return AlphaWorking(ratings, method)
         return AgreementWorking(ratings, method, equal_totals=self.equal_totals)
 
@@ -45,7 +45,7 @@ class Analysis:
         main = self._coefficient(self.working(self.ratings, self.method))
         compare, totals = getattr(self.options, "compare", None), getattr(self.options, "what_if_totals", None)
         if compare == "fleiss":
-            fleiss = replace(self, method=replace(self.method, chance="fleiss"))
+            fleiss = replace(self, method=replace(self.method, chance=Fleiss()))
             beside = fleiss._comparison(fleiss.working(self.ratings, fleiss.method), "Comparison: another chance model")
             main = replace(main, comparisons=[beside], notes=[*main.notes, notes.TWO_CHANCE_MODELS])
         elif compare == "complete-cases":
@@ -57,8 +57,8 @@ class Analysis:
     def _coefficient(self, working: Tallies) -> Result[Any]:
         if not len(self.ratings.units):
             raise Undefined("No unit is left: every one has a gap.")
-        if self.equal_totals and design.unequal_groups(working.sample)[0]:
-            raise design.unequal_ratings(working, self.group)
+        if self.equal_totals and checks.unequal_groups(working.sample)[0]:
+            raise checks.unequal_ratings(working, self.group)
         found = Figures(*figures(working.sample, self.options)[0].tolist())
         return self.assemble(found, self.ratings, working, len(self.ratings.observers or ()), self.group)
 
@@ -74,7 +74,7 @@ class Analysis:
         if math.isnan(found.estimate):
             raise self.why_undefined(found)
         return Result(
-            command=self.method.chance,
+            command=self.method.chance.command,
             coefficient=self.method.name(found.panel),
             group=group,
             estimate=found.estimate,
@@ -94,14 +94,14 @@ class Analysis:
     def why_undefined(self, found: Figures) -> Undefined:
         """The reason that these figures hold no estimate."""
         clusters = found.n_independent if self.ratings.clusters else None
-        return design.why_undefined(self.method.chance, found.n_pairable, int(found.n_categories), clusters)
+        return checks.why_undefined(self.method.chance, found.n_pairable, int(found.n_categories), clusters)
 
     def undefined(
         self, why: Undefined, n_units: float, n_ratings: float, data: Any = None, **names: str | None
     ) -> UndefinedResult:
         """What stands in place of a group or comparison that has no value."""
         return UndefinedResult(
-            command=self.method.chance,
+            command=self.method.chance.command,
             coefficient=self.method.name(3 if self.ratings.observers is None else len(self.ratings.observers)),
             undefined=why.message,
             label=names.get("label"),

@@ -6,6 +6,7 @@ from coincide.arrays import Flags
 from coincide.messages import MOST_LISTED, Place, Refusal, Remedy, Undefined, counted, mention, quoted
 from coincide.methods.categories.working import Tallies
 from coincide.stats.agreement import Sample
+from coincide.stats.chance import ChanceModel
 
 INCOMPLETE = Remedy("Use every rating, by the method that allows for missing ones.", {"incomplete": True})
 COMPLETE_CASES = Remedy("Use only the units that every observer rated, and list the others.", {"complete_cases": True})
@@ -16,13 +17,13 @@ def unequal_groups(sample: Sample) -> Flags:
     profiles = sample.profiles
     most = np.zeros(profiles.n_groups)
     np.maximum.at(most, profiles.group, profiles.size)
-    wanted = np.where(most >= 2, sample.n_panels, most) if sample.chance == "cohen" else most
+    wanted = np.where(most >= 2, sample.n_panels, most) if sample.chance.by_observer else most
     return (sample.by_group(profiles.size != wanted[profiles.group]) > 0) & (most >= 2)
 
 
 def unequal_ratings(working: Tallies, group: str | None) -> Refusal:
     """The stop for missing ratings, with the units that lack them."""
-    ratings, profiles, by_observer = working.ratings, working.sample.profiles, working.method.chance == "cohen"
+    ratings, profiles, by_observer = working.ratings, working.sample.profiles, working.method.chance.by_observer
     sizes, place = np.unique(profiles.size, return_inverse=True)
     commonest = sizes[::-1][np.bincount(place, profiles.frequency * (sizes >= 2)[place])[::-1].argmax()]
     usual = int(working.sample.n_panels[0] if by_observer else commonest)
@@ -49,7 +50,7 @@ def unequal_ratings(working: Tallies, group: str | None) -> Refusal:
     )
 
 
-def why_undefined(chance: str, n_pairable: float, n_categories: int, n_clusters: float | None) -> Undefined:
+def why_undefined(chance: ChanceModel, n_pairable: float, n_categories: int, n_clusters: float | None) -> Undefined:
     """The reason that a group has no coefficient."""
     if not n_pairable:
         return Undefined(
@@ -61,12 +62,12 @@ def why_undefined(chance: str, n_pairable: float, n_categories: int, n_clusters:
             "All units lie in a single cluster, and at least two are needed to measure how clusters vary. "
             "Without " + mention("cluster") + " the result speaks of this one only, and takes its units as independent."
         )
-    if n_categories < 2 and chance in ("ac1", "brennan-prediger"):
+    if n_categories < 2 and chance.counts_categories:
         return Undefined(
             "Every rating is in one category, and the coefficient is undefined with fewer than two. "
             "List every category that could have been given with " + mention("categories") + "."
         )
-    term = "expected disagreement is zero" if chance == "alpha" else "chance agreement is 1"
+    term = "expected disagreement is zero" if chance.uses_distances else "chance agreement is 1"
     return Undefined(
         f"The coefficient is undefined: the ratings that count do not vary, so {term} and the denominator is zero. "
         "Report the pair agreement (the percent command), or rate units that differ."

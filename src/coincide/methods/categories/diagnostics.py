@@ -184,7 +184,7 @@ def _without(working: Tallies, order: Ints, notes: list[str]) -> Floats:
     for observer in order[:most] if len(order) > 2 else ():
         rest: Entries = entries.take(np.flatnonzero(entries.observer != observer))
         profiles, _ = count_profiles(
-            rest, ratings.n_rows, len(ratings.scale), frequency=ratings.frequency, by_observer=method.chance == "cohen"
+            rest, ratings.n_rows, len(ratings.scale), frequency=ratings.frequency, by_observer=method.chance.by_observer
         )
         if len(profiles.row):
             with quiet():

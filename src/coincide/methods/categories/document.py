@@ -16,6 +16,7 @@ from coincide.methods.shared.worksheet import Worksheet
 from coincide.report.document import Block, Cell, Paragraph, Table
 from coincide.report.extent import MOST_GRID
 from coincide.report.wording import percent
+from coincide.stats.chance import ChanceModel
 
 T = TypeVar("T", bound=Tallies)
 
@@ -29,6 +30,11 @@ class TallySheet(Worksheet[T]):
     def data(self) -> Ratings:
         """The ratings behind the working."""
         return self.working.ratings
+
+    @property
+    def chance(self) -> ChanceModel:
+        """The model of chance."""
+        return self.working.method.chance
 
     @property
     def few_categories(self) -> bool:
@@ -157,6 +163,9 @@ class TallySheet(Worksheet[T]):
         rows = [[labels[k], *(column[k] for column in columns.values())] for k in chosen]
         note = self.extent.cut(len(rows), len(labels), "categories", "most used")
         return Table(caption, ["Category", *columns], rows, [footer], note=note)
+
+    def limits(self) -> list[str]:
+        return list(self.chance.limits)
 
     def ratings(self) -> Iterator[Block]:
         yield from rating_charts.direct(self.working)

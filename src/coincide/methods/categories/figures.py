@@ -37,7 +37,7 @@ def figures(sample: Sample, options: CategoryOptions) -> Floats:
     """The fields of `Figures`, in a row for each group."""
     profiles, distance = sample.profiles, sample.distance
     found, n_failed = _estimates(sample, options)
-    bounded = isinstance(distance, Nominal) or sample.chance != "alpha"
+    bounded = isinstance(distance, Nominal) or not sample.chance.uses_distances
     with quiet():
         agreement = 1 - found.observed / distance.largest if bounded and isinstance(distance, Distance) else np.nan
     columns = (
@@ -49,7 +49,7 @@ def figures(sample: Sample, options: CategoryOptions) -> Floats:
         sample.n_independent,
         sample.by_group(profiles.frequency * profiles.size),
         profiles.n_categories,
-        sample.n_panels if sample.chance == "cohen" else 2 + sample.by_group(profiles.size > 2),
+        sample.n_panels if sample.chance.by_observer else 2 + sample.by_group(profiles.size > 2),
         n_failed,
     )
     table = np.empty((len(columns), profiles.n_groups))

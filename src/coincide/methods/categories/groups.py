@@ -10,7 +10,7 @@ from coincide.arrays import Floats, Ints
 from coincide.data.dataset import Source
 from coincide.data.ratings import Ratings
 from coincide.messages import Refusal, Undefined, mention
-from coincide.methods.categories import checks as design
+from coincide.methods.categories import checks
 from coincide.methods.categories.analysis import Analysis
 from coincide.methods.categories.figures import Figures, figures
 from coincide.methods.categories.method import Method, Question
@@ -19,11 +19,11 @@ from coincide.options.categories import CategoryOptions
 from coincide.reading.labels import Wanted
 from coincide.reading.variable import Variable
 from coincide.results import Result, Results, UndefinedResult
-from coincide.stats.agreement import Chance
+from coincide.stats.chance import ChanceModel
 from coincide.stats.profiles import batches
 
 
-def analyze(source: Source, options: CategoryOptions, chance: Chance) -> Result[Any] | Results[Result[Any]]:
+def analyze(source: Source, options: CategoryOptions, chance: ChanceModel) -> Result[Any] | Results[Result[Any]]:
     """Read the ratings, and answer the declared question for all of them, or for each variable and group."""
 
     def prepare(variable: Variable, own: CategoryOptions) -> Prepared:
@@ -69,13 +69,13 @@ class Groups:
 
     def _figures(self, options: CategoryOptions) -> Floats:
         ratings, method, n_groups = self.whole.ratings, self.whole.method, len(self.grouping.names)
-        profiles, _ = ratings.profiles(by_observer=method.chance == "cohen")
+        profiles, _ = ratings.profiles(by_observer=method.chance.by_observer)
         table = np.zeros((n_groups, len(Figures._fields)))
         table[:, :4] = np.nan
-        cost = self.n_observers if method.chance == "cohen" else np.ones(n_groups, np.intp)
+        cost = self.n_observers if method.chance.by_observer else np.ones(n_groups, np.intp)
         for groups, categories, part in batches(profiles, own_categories=self.own_categories, cost=cost):
             sample = method.sample(part, ratings.scale, categories)
-            if self.whole.equal_totals and (unequal := design.unequal_groups(sample)).any():
+            if self.whole.equal_totals and (unequal := checks.unequal_groups(sample)).any():
                 self._analysis(int(groups[unequal.argmax()])).result()  # stops, naming that group's units
             table[groups] = figures(sample, options)
         return table

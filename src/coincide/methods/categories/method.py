@@ -15,7 +15,8 @@ from coincide.reading.labels import OUT_OF_RANGE, Wanted, numbers_in, out_of_ran
 from coincide.results import plain
 from coincide.sources.spelling import key
 from coincide.stats import distances
-from coincide.stats.agreement import Chance, Sample
+from coincide.stats.agreement import Sample
+from coincide.stats.chance import ChanceModel
 from coincide.stats.profiles import Profiles
 
 if TYPE_CHECKING:
@@ -30,25 +31,18 @@ _LINEAR_TIME = ("nominal", "quadratic", "interval")
 class Method:
     """`metric` is nominal, a weight family, one of alpha's levels, or 'own' for the distances in `matrix`."""
 
-    chance: Chance
+    chance: ChanceModel
     metric: str = "nominal"
     period: float | None = None
     matrix: Floats | None = None
 
     def name(self, ratings_per_unit: float) -> str:
         """The coefficient's name, which for the kappas depends on how many observers there are."""
-        weighted, two = self.metric != "nominal", ratings_per_unit <= 2
-        name = {
-            "ac1": "Gwet's AC2" if weighted else "Gwet's AC1",
-            "alpha": "Krippendorff's alpha",
-            "fleiss": "Scott's pi" if two else "Fleiss's kappa",
-            "cohen": "Cohen's kappa" if two else "Conger's kappa",
-            "brennan-prediger": "Brennan-Prediger coefficient",
-            "percent": "Pair agreement",
-        }[self.chance]
-        if self.chance == "alpha":
+        chance = self.chance
+        name = chance.name_for_two if chance.name_for_two and ratings_per_unit <= 2 else chance.name
+        if chance.uses_distances:
             return f"{name} ({'own distances' if self.metric == 'own' else self.metric})"
-        return f"{name} ({self.metric} weights)" if weighted else name
+        return name if self.metric == "nominal" else f"{chance.name_with_weights or name} ({self.metric} weights)"
 
     def within(self, categories: Ints) -> "Method":
         """The method on only these categories."""
@@ -56,7 +50,7 @@ class Method:
 
     def sample(self, profiles: Profiles, scale: Scale, categories: Ints | None = None) -> Sample:
         """The profiles under this method. `categories[g]` lists group g's places in the scale, if not all."""
-        if self.chance == "percent" and profiles.n_categories == 1:  # the interval must allow for a second
+        if not self.chance.corrects and profiles.n_categories == 1:  # the interval must allow for a second
             return Sample(replace(profiles, n_categories=2), self.chance, distances.Nominal(2))
         if self.metric == "nominal":
             return Sample(profiles, self.chance, distances.Nominal(profiles.n_categories))
@@ -68,9 +62,9 @@ class Method:
         """Indexing by `categories` gives a row per group, and by None the row of a single one."""
         if self.matrix is not None:
             own = distances.Pairwise.over(distances.Lookup(self.matrix), np.arange(len(scale))[categories])
-            return own if self.chance == "alpha" else replace(own, ceiling=1.0)
+            return own if self.chance.uses_distances else replace(own, ceiling=1.0)
         scores = (np.arange(1.0, len(scale) + 1) if scale.numbers is None else scale.numbers)[categories]
-        if self.chance != "alpha":
+        if not self.chance.uses_distances:
             return distances.gwet_distance(self.metric, scores)
         distance = distances.alpha_distance(self.metric, scores, self.period)
         if self.metric == "bipolar" and not scale.declared and isinstance(distance, distances.Pairwise):
@@ -86,7 +80,7 @@ class Method:
 class Question:
     """The declared method, before the categories are known. `given` is the value of `option`: a level or weights."""
 
-    chance: Chance
+    chance: ChanceModel
     option: str
     given: Any
     metric: str
@@ -95,9 +89,9 @@ class Question:
     wanted: Wanted
 
     @classmethod
-    def of(cls, options: CategoryOptions, chance: Chance) -> "Question":
+    def of(cls, options: CategoryOptions, chance: ChanceModel) -> "Question":
         """From the options of one variable."""
-        option = "level" if chance == "alpha" else "weights"
+        option = "level" if chance.uses_distances else "weights"
         given, metric, square, categories = getattr(options, option), "own", None, options.categories
         if given is None or (
             isinstance(given, str) and (given in distances.FORMULAS or given in ("none", *_LINEAR_TIME))
@@ -108,12 +102,12 @@ class Question:
 
             square = read_square(given, option)
             categories = categories or square.labels
-        elif chance != "alpha":
+        elif not chance.uses_distances:
             raise Refusal(
                 mention("weights") + " takes a name or a matrix. A function of two values is for alpha's level."
             )
         ordered = metric not in ("nominal", "own") or square is not None
-        wanted = Wanted(False, ordered, metric == "ratio", chance == "cohen", cast(Any, categories), options.marks)
+        wanted = Wanted(False, ordered, metric == "ratio", chance.by_observer, cast(Any, categories), options.marks)
         return cls(chance, option, given, metric, getattr(options, "period", None), square, wanted)
 
     def method(self, ratings: Ratings, *, doubt: bool) -> Method:
@@ -128,16 +122,16 @@ class Question:
         return Method(self.chance, self.metric, matrix=_as_distances(matrix, scale, self.option))
 
 
-def _check_not_measurements(ratings: Ratings, chance: Chance) -> None:
+def _check_not_measurements(ratings: Ratings, chance: ChanceModel) -> None:
     if ratings.scale.like_measurements(len(ratings.units)):
-        codes = {"level": "nominal"} if chance == "alpha" else {"weights": "none"}
+        codes = {"level": "nominal"} if chance.uses_distances else {"weights": "none"}
         graded = Remedy("Give credit for near misses, by their squared distance.", {"weights": "quadratic"})
         interval = Remedy("They are measurements: use alpha at the interval level.", {"level": "interval"})
         raise Refusal(
             f"The ratings hold {len(ratings.scale):,} different numbers and look like measurements, but this "
             "coefficient would count only exact matches. Measurements suit icc, or interval alpha.",
             remedies=[
-                *([interval] if chance == "alpha" else [replace(interval, command="alpha"), graded]),
+                *([interval] if chance.uses_distances else [replace(interval, command="alpha"), graded]),
                 Remedy("The numbers are codes for categories.", codes),
             ],
             kind="measurements",
@@ -153,13 +147,13 @@ def _check_scale(ratings: Ratings, method: Method) -> None:
             )
         if out_of_range(scale.numbers).any():
             raise Refusal(f"{OUT_OF_RANGE[0]} " + mention("categories") + " has one that is not.")
-    pairwise = metric not in _LINEAR_TIME and not (method.chance == "alpha" and metric in ("ordinal", "circular"))
+    pairwise = metric not in _LINEAR_TIME and not (method.chance.uses_distances and metric in ("ordinal", "circular"))
     if pairwise and len(scale) > distances.MOST_PAIRWISE:
         raise Refusal(
             f"There are {len(scale):,} different values. The {metric} distance is worked out for every pair of them, "
             f"and is limited to {distances.MOST_PAIRWISE:,}. Round the scores, or use alpha at the interval level."
         )
-    if method.chance == "cohen":
+    if method.chance.by_observer:
         if ratings.observers is None:
             raise Refusal(
                 "Cohen's and Conger's kappa need each observer's own ratings, and a count table cannot tell who "

@@ -59,7 +59,7 @@ def _interval(options: CategoryOptions, found: Figures, *, clustered: bool) -> l
 def _design(method: Method, n_categories: int, ratings: Ratings, n_single: int) -> list[str]:
     """What the coefficient took for granted."""
     notes: list[str] = []
-    if method.chance in ("ac1", "brennan-prediger") and not (ratings.scale.declared or ratings.headed):
+    if method.chance.counts_categories and not (ratings.scale.declared or ratings.headed):
         remedies = []
         if len(labels := ratings.scale.labels) <= MOST_DECLARED:
             remedies.append(
@@ -70,13 +70,9 @@ def _design(method: Method, n_categories: int, ratings: Ratings, n_single: int) 
             "The coefficient depends on that number, which should count every category that could have been given."
         )
         notes.append(Note(text, "categories", remedies=remedies))
-    if n_single and method.chance != "alpha":
+    if n_single and not method.chance.by_value:
         have = "has" if n_single == 1 else "have"
-        use = (
-            "count toward the category shares, but not"
-            if method.chance in ("ac1", "fleiss", "cohen")
-            else "do not count"
-        )
+        use = "count toward the category shares, but not" if method.chance.uses_shares else "do not count"
         notes.append(f"{counted(n_single, 'unit')} {have} one rating. Such units {use} toward observed agreement.")
     return notes
 

@@ -31,7 +31,7 @@ class Tallies(Working):
     @cached_property
     def counted(self) -> tuple[Sample, Ints | None]:
         """The profiles under the method, and each row's profile."""
-        profiles, of_row = self.ratings.profiles(by_observer=self.method.chance == "cohen")
+        profiles, of_row = self.ratings.profiles(by_observer=self.method.chance.by_observer)
         return self.method.sample(profiles, self.ratings.scale), of_row
 
     @property
@@ -60,7 +60,7 @@ class Tallies(Working):
     @cached_property
     def unit_of_distance(self) -> float:
         """Gwet's weights run from 0 to 1; alpha's distances are left as they are."""
-        return 1.0 if self.method.chance == "alpha" else float(np.ravel(self.fit.distance.largest)[0])
+        return 1.0 if self.method.chance.uses_distances else float(np.ravel(self.fit.distance.largest)[0])
 
     @cached_property
     def unit_values(self) -> list[int]:
@@ -114,7 +114,7 @@ class Tallies(Working):
             ranked = method.metric == "ratio" or bool((np.diff(scale.numbers) != 1).any())
         if ranked or self.ratings.origin.layout == "table":
             return False
-        return method.chance != "alpha" or (method.metric in ("nominal", "interval", "ratio") and not np.ptp(sizes))
+        return not method.chance.by_value or (method.metric in ("nominal", "interval", "ratio") and not np.ptp(sizes))
 
     def categories(self) -> Sequence[str | float]:
         return self.ratings.scale.values()  # type: ignore[no-any-return]

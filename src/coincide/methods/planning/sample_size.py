@@ -11,15 +11,15 @@ from coincide.arrays import Floats
 from coincide.messages import Refusal, mention
 from coincide.options.sample_size import SampleSizeOptions
 from coincide.results import HIDDEN, Outcome
-from coincide.stats.agreement import Chance
+from coincide.stats.chance import ChanceModel, Fleiss, Gwet, Krippendorff
 from coincide.stats.icc import Form
 from coincide.stats.sample_size import FEWEST, MOST, CategoryStudy, ScoreStudy, ac1_by_chance, fewest_units
 
 MOST_PROFILES = 500
-CATEGORICAL: dict[str | None, tuple[Chance, str]] = {
-    "ac1": ("ac1", "Gwet's AC1"),
-    "kappa": ("fleiss", "Kappa"),
-    "alpha": ("alpha", "Krippendorff's alpha (nominal)"),
+CATEGORICAL: dict[str | None, tuple[ChanceModel, str]] = {
+    "ac1": (Gwet(), "Gwet's AC1"),
+    "kappa": (Fleiss(), "Kappa"),
+    "alpha": (Krippendorff(), "Krippendorff's alpha (nominal)"),
 }
 
 
