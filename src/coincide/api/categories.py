@@ -6,7 +6,7 @@ from coincide.api.commands import command
 from coincide.data.dataset import Source
 from coincide.methods.categories.agreement_working import AgreementWorking
 from coincide.methods.categories.alpha_working import AlphaWorking
-from coincide.methods.categories.groups import analyze
+from coincide.methods.categories.run import analyze
 from coincide.options.categories import AC1Options, AgreementOptions, AlphaOptions
 from coincide.results import Result, Results
 from coincide.stats import chance

@@ -10,7 +10,7 @@ import numpy as np
 from coincide.data.tidy import CLUSTER, COLUMN, COUNT, FREQUENCY, GROUP, ROW, TABLE, Tidy
 from coincide.messages import Refusal, listed, quoted
 from coincide.methods.categories.method import Question
-from coincide.methods.shared.runner import options_for
+from coincide.methods.shared.variables import options_for
 from coincide.options.categories import CategoryOptions
 from coincide.options.ratings import CoefficientOptions
 from coincide.reading.in_memory import Read

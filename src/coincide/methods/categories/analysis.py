@@ -3,28 +3,30 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from coincide.data.ratings import Ratings
-from coincide.messages import Refusal, Undefined, listed, mention
+from coincide.messages import Refusal, Undefined, mention
 from coincide.methods.categories import checks, notes
 from coincide.methods.categories.agreement_working import AgreementWorking, OtherTotals
 from coincide.methods.categories.alpha_working import AlphaWorking, CompleteCases
 from coincide.methods.categories.figures import Figures, figures
 from coincide.methods.categories.method import Method
 from coincide.methods.categories.working import Tallies
+from coincide.methods.shared.runner import attempt
 from coincide.options.categories import AgreementOptions, CategoryOptions
 from coincide.results import Interval, Result, UndefinedResult
 from coincide.stats.chance import Fleiss
 
 
 @dataclass(frozen=True)
-class Analysis:
+class CategoryAnalysis:
     """One question put to one set of ratings."""
 
-    ratings: Ratings
+    data: Ratings
     method: Method
     options: CategoryOptions
     group: str | None = None
@@ -40,27 +42,43 @@ class Analysis:
             return AlphaWorking(ratings, method)
         return AgreementWorking(ratings, method, equal_totals=self.equal_totals)
 
+    @cached_property
+    def _working(self) -> Tallies:
+        return self.working(self.data, self.method)
+
+    def check(self) -> None:
+        """Refuse missing ratings, and hypothetical totals that do not fit. Groups are checked as they are counted."""
+        totals, grouped = getattr(self.options, "what_if_totals", None), self.data.groups is not None
+        if totals is not None and grouped:
+            raise Refusal(
+                mention("what_if_totals") + " belongs to one set of units, so it cannot go with " + mention("by") + "."
+            )
+        if grouped or not len(self.data.units):
+            return
+        if self.equal_totals and checks.unequal_groups(self._working.sample)[0]:
+            raise checks.unequal_ratings(self._working, self.group)
+        if totals is not None:
+            checks.require_totals(np.array(totals), self._working)
+
     def result(self) -> Result[Any]:
         """The coefficient and its declared views."""
-        main = self._coefficient(self.working(self.ratings, self.method))
+        main = self._coefficient(self._working)
         compare, totals = getattr(self.options, "compare", None), getattr(self.options, "what_if_totals", None)
         if compare == "fleiss":
             fleiss = replace(self, method=replace(self.method, chance=Fleiss()))
-            beside = fleiss._comparison(fleiss.working(self.ratings, fleiss.method), "Comparison: another chance model")
+            beside = fleiss._comparison(fleiss.working(self.data, fleiss.method), "Comparison: another chance model")
             main = replace(main, comparisons=[beside], notes=[*main.notes, notes.TWO_CHANCE_MODELS])
         elif compare == "complete-cases":
             working = CompleteCases(main.working)
-            beside = replace(self, ratings=working.ratings)._comparison(working, "Comparison: complete cases only")
+            beside = replace(self, data=working.ratings)._comparison(working, "Comparison: complete cases only")
             main = replace(main, comparisons=[beside], notes=[*main.notes, notes.COMPLETE_CASES])
         return main if totals is None else replace(main, what_ifs=[self._what_if(main, np.array(totals))])
 
     def _coefficient(self, working: Tallies) -> Result[Any]:
-        if not len(self.ratings.units):
+        if not len(self.data.units):
             raise Undefined("No unit is left: every one has a gap.")
-        if self.equal_totals and checks.unequal_groups(working.sample)[0]:
-            raise checks.unequal_ratings(working, self.group)
         found = Figures(*figures(working.sample, self.options)[0].tolist())
-        return self.assemble(found, self.ratings, working, len(self.ratings.observers or ()), self.group)
+        return self.assemble(found, self.data, working, len(self.data.observers or ()), self.group)
 
     def assemble(
         self,
@@ -85,7 +103,7 @@ class Analysis:
             n_excluded=int(found.n_read - found.n_units),
             n_observers=n_observers or None,
             n_ratings=int(found.n_ratings),
-            notes=notes.beside(found, self.ratings, self.method, self.options),
+            notes=notes.beside(found, self.data, self.method, self.options),
             working=working,
             data=data,
             options=self.options,
@@ -93,50 +111,44 @@ class Analysis:
 
     def why_undefined(self, found: Figures) -> Undefined:
         """The reason that these figures hold no estimate."""
-        clusters = found.n_independent if self.ratings.clusters else None
+        clusters = found.n_independent if self.data.clusters else None
         return checks.why_undefined(self.method.chance, found.n_pairable, int(found.n_categories), clusters)
 
-    def undefined(
-        self, why: Undefined, n_units: float, n_ratings: float, data: Any = None, **names: str | None
+    def undefined(self, why: Refusal) -> UndefinedResult:
+        """What stands in place of a result on all the ratings that has no value."""
+        return self.without_value(why, len(self.data.units), self._n_ratings(self._working))
+
+    def _n_ratings(self, working: Tallies) -> int:
+        return sum(working.totals()) if len(self.data.units) else 0
+
+    def without_value(
+        self, why: Refusal, n_units: float, n_ratings: float, data: Any = None, **names: str | None
     ) -> UndefinedResult:
-        """What stands in place of a group or comparison that has no value."""
+        """The same for a group or view, which has its own `group` or `label`, and perhaps its own `data`."""
         return UndefinedResult(
             command=self.method.chance.command,
-            coefficient=self.method.name(3 if self.ratings.observers is None else len(self.ratings.observers)),
+            coefficient=self.method.name(3 if self.data.observers is None else len(self.data.observers)),
             undefined=why.message,
             label=names.get("label"),
             group=names.get("group", self.group),
             ci=Interval(None, None, self.options.confidence, self.options.ci),
             n_units=int(n_units),
             n_ratings=int(n_ratings),
-            data=data or self.ratings,
+            data=data or self.data,
             options=self.options,
         )
 
     def _comparison(self, working: Tallies, label: str) -> Result[Any] | UndefinedResult:
-        try:
-            return replace(self._coefficient(working), label=label, notes=[])
-        except Undefined as why:
-            n = len(self.ratings.units)
-            return self.undefined(why, n, sum(working.totals()) if n else 0, label=label)
+        return attempt(
+            lambda: replace(self._coefficient(working), label=label, notes=[]),
+            lambda why: self.without_value(why, len(self.data.units), self._n_ratings(working), label=label),
+        )
 
     def _what_if(self, real: Result[Any], totals: Any) -> Result[Any] | UndefinedResult:
-        labels = self.ratings.scale.labels
-        if len(totals) != len(labels) or (totals < 0).any() or (totals % 1).any():
-            raise Refusal(
-                mention("what_if_totals") + f" needs a count for each of {listed(labels)}, in that order.",
-                kind="options",
-            )
-        if totals.sum() != real.n_ratings:
-            raise Refusal(
-                mention("what_if_totals")
-                + f" adds up to {totals.sum():.0f}, but must equal the {real.n_ratings} ratings.",
-                kind="options",
-            )
         label = f"Hypothetical: category totals {', '.join(f'{total:.0f}' for total in totals)}"
         working = OtherTotals(real.working, totals)
         if working.chance_agreement >= 1:
-            return self.undefined(
+            return self.without_value(
                 Undefined("With these totals chance agreement is 1."), real.n_units, real.n_ratings, label=label
             )
         others = [

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from coincide.arrays import Flags
-from coincide.messages import MOST_LISTED, Place, Refusal, Remedy, Undefined, counted, mention, quoted
+from coincide.arrays import Flags, Floats
+from coincide.messages import MOST_LISTED, Place, Refusal, Remedy, Undefined, counted, listed, mention, quoted
 from coincide.methods.categories.working import Tallies
 from coincide.stats.agreement import Sample
 from coincide.stats.chance import ChanceModel
@@ -48,6 +48,20 @@ def unequal_ratings(working: Tallies, group: str | None) -> Refusal:
         remedies=[COMPLETE_CASES, INCOMPLETE] if by_observer and usual == 2 else [INCOMPLETE, COMPLETE_CASES],
         kind="missing",
     )
+
+
+def require_totals(totals: Floats, working: Tallies) -> None:
+    """Refuse hypothetical category totals that these ratings could not have."""
+    labels, n_ratings = working.ratings.scale.labels, sum(working.totals())
+    if len(totals) != len(labels) or (totals < 0).any() or (totals % 1).any():
+        raise Refusal(
+            mention("what_if_totals") + f" needs a count for each of {listed(labels)}, in that order.", kind="options"
+        )
+    if totals.sum() != n_ratings:
+        raise Refusal(
+            mention("what_if_totals") + f" adds up to {totals.sum():.0f}, but must equal the {n_ratings} ratings.",
+            kind="options",
+        )
 
 
 def why_undefined(chance: ChanceModel, n_pairable: float, n_categories: int, n_clusters: float | None) -> Undefined:

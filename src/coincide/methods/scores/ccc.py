@@ -9,6 +9,7 @@ from coincide.arrays import Floats, sum_by
 from coincide.data.scores import Scores
 from coincide.messages import Refusal, Remedy, Undefined, counted, listed, mention, quoted
 from coincide.methods.scores import checks
+from coincide.methods.scores.analysis import AllGroups, ScoreAnalysis, group_origins
 from coincide.methods.scores.ccc_intervals import (
     independent_agreement,
     independent_limits,
@@ -16,10 +17,9 @@ from coincide.methods.scores.ccc_intervals import (
     uncertainty,
 )
 from coincide.methods.scores.ccc_working import CCCWorking
-from coincide.methods.scores.groups import Grouped, group_origins
 from coincide.methods.scores.intervals import Draws
 from coincide.options.scores import CCCOptions
-from coincide.results import Interval, Result, Results
+from coincide.results import Interval, Result
 from coincide.stats.concordance import Pair, concordance, pair_terms
 from coincide.stats.special import f_upper_tail
 
@@ -30,23 +30,36 @@ FEWEST = 3
 WIDE_GAP, RARE = 0.1, 0.01
 
 
-def compute(scores: Scores, options: CCCOptions) -> Result[CCCWorking] | Results[Result[CCCWorking]]:
-    """Two observers' concordance; one result per group if the scores have groups."""
-    checks.require_named(scores, NAME, "Give a column per observer.")
-    if not options.incomplete and (scores.groups or scores.n_columns == 2):
-        checks.require_complete(
-            scores,
-            f"{NAME} needs both observers' scores for every unit",
-            "Fill them in from the source record, if they exist.",
-            Remedy("Use the units that have both scores, and list the others as excluded.", {"incomplete": True}),
-        )
-    if scores.groups is None:
-        return _result(options, scores)
-    if scores.per_unit.max() > 2:
-        raise _not_two(scores)
-    at_once = scores.complete and scores.n_columns == 2 and not (scores.clusters or options.ci == "bootstrap")
-    summary = partial(_all_groups, scores) if at_once else None
-    return Grouped("ccc", NAME, scores, options, partial(_result, options), summary).results()
+class CCCAnalysis(ScoreAnalysis[CCCOptions]):
+    """Two observers' concordance."""
+
+    command = "ccc"
+
+    @property
+    def coefficient(self) -> str:
+        return NAME
+
+    def check(self) -> None:
+        scores = self.data
+        checks.require_named(scores, NAME, "Give a column per observer.")
+        if not self.options.incomplete and (scores.groups or scores.n_columns == 2):
+            checks.require_complete(
+                scores,
+                f"{NAME} needs both observers' scores for every unit",
+                "Fill them in from the source record, if they exist.",
+                Remedy("Use the units that have both scores, and list the others as excluded.", {"incomplete": True}),
+            )
+        two = scores.n_columns == 2 if scores.groups is None else scores.per_unit.max() <= 2
+        if not two:
+            raise _not_two(scores)
+
+    def result(self) -> Result[CCCWorking]:
+        return _result(self.options, self.data, self.group)
+
+    def all_groups(self) -> AllGroups[CCCOptions] | None:
+        scores = self.data
+        simple = scores.complete and scores.n_columns == 2 and not (scores.clusters or self.options.ci == "bootstrap")
+        return partial(_all_groups, scores) if simple else None
 
 
 def _not_two(scores: Scores) -> Refusal:

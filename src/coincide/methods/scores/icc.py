@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -11,13 +10,14 @@ from coincide.arrays import Floats, sum_by
 from coincide.data.scores import Scores
 from coincide.messages import Refusal, Remedy, Undefined, counted, listed, mention, quoted
 from coincide.methods.scores import checks
-from coincide.methods.scores.groups import Grouped, group_origins, undefined
+from coincide.methods.scores.analysis import AllGroups, ScoreAnalysis, group_origins
 from coincide.methods.scores.icc_intervals import of_fixed_levels, of_new_raters, uncertainty
 from coincide.methods.scores.icc_notes import notes
 from coincide.methods.scores.icc_reml import REMLWorking
 from coincide.methods.scores.icc_working import AnovaWorking, ICCWorking
+from coincide.methods.shared.runner import attempt
 from coincide.options.scores import ICCOptions
-from coincide.results import Result, Results
+from coincide.results import Result
 from coincide.stats import icc, reml
 from coincide.stats.anova import from_totals, resolved, target_terms
 from coincide.stats.icc import Form
@@ -25,16 +25,49 @@ from coincide.stats.icc_intervals import limits, with_fixed_raters
 from coincide.stats.reml_likelihood import ONE_WAY
 
 
-def compute(scores: Scores, options: ICCOptions) -> Result[ICCWorking] | Results[Result[ICCWorking]]:
-    """The declared form, with its what-ifs; one per group if the scores have groups."""
-    form = Form.of(options.agreement, options.measure)
-    _require_design(scores, options)
-    _require_what_ifs(scores, options)
-    if scores.groups is None:
-        return _with_what_ifs(form, options, scores)
-    at_once = not (options.incomplete or scores.clusters or options.ci == "bootstrap" or np.ptp(scores.per_unit))
-    summary = partial(_all_groups, scores, form) if at_once and scores.listed and scores.per_unit[0] > 1 else None
-    return Grouped("icc", form.name, scores, options, partial(_with_what_ifs, form, options), summary).results()
+class ICCAnalysis(ScoreAnalysis[ICCOptions]):
+    """The declared form, with its what-ifs."""
+
+    command = "icc"
+
+    @property
+    def form(self) -> Form:
+        """The declared form."""
+        return Form.of(self.options.agreement, self.options.measure)
+
+    @property
+    def coefficient(self) -> str:
+        return self.form.name
+
+    def pseudonymized(self) -> ScoreAnalysis[ICCOptions]:
+        """A shift names its raters as the source does, so it takes their codes too."""
+        coded = super().pseudonymized()
+        if not self.options.what_if_shift:
+            return coded
+        codes = dict(zip(self.data.observers or (), coded.data.observers or (), strict=True))
+        shifts = {codes.get(name, name): by for name, by in self.options.what_if_shift.items()}
+        return replace(coded, options=replace(self.options, what_if_shift=shifts))
+
+    def check(self) -> None:
+        _require_design(self.data, self.options)
+        _require_what_ifs(self.data, self.options)
+
+    def result(self) -> Result[ICCWorking]:
+        result = _result(self.data, self.form, self.options, self.group)
+        views = [
+            attempt(
+                partial(_result, replace(changed, notes=()), self.form, self.options, self.group, label),
+                partial(replace(self, data=changed).undefined, label=label),
+            )
+            for label, changed in _hypothetical(result.working, self.options)
+        ]
+        return replace(result, what_ifs=views) if views else result
+
+    def all_groups(self) -> AllGroups[ICCOptions] | None:
+        scores, options = self.data, self.options
+        if options.incomplete or scores.clusters or options.ci == "bootstrap" or np.ptp(scores.per_unit):
+            return None
+        return partial(_all_groups, scores, self.form) if scores.listed and scores.per_unit[0] > 1 else None
 
 
 def _require_design(scores: Scores, options: ICCOptions) -> None:
@@ -69,17 +102,6 @@ def _require_what_ifs(scores: Scores, options: ICCOptions) -> None:
             f"{counted(len(scores.units), 'target')} and {counted(len(options.what_if_offsets), 'amount')}.",
             kind="options",
         )
-
-
-def _with_what_ifs(form: Form, options: ICCOptions, scores: Scores, group: str | None = None) -> Result[ICCWorking]:
-    result = _result(scores, form, options, group)
-    views: list[Any] = []
-    for label, changed in _hypothetical(result.working, options):
-        try:
-            views.append(_result(replace(changed, notes=()), form, options, group, label))
-        except Refusal as stop:
-            views.append(undefined("icc", form.name, changed, options, stop, group=group, label=label))
-    return replace(result, what_ifs=views) if views else result
 
 
 def _hypothetical(working: ICCWorking, options: ICCOptions) -> Iterator[tuple[str, Scores]]:

@@ -1,101 +1,148 @@
-"""One result for each variable, and the units that the Reading left out of each."""
+"""The one runner: a question put to each variable of a source, and to each part of a variable, such as a group.
 
+An analysis is first checked, and a refusal there stops the whole run with its remedies. After that, whatever
+refuses one of several results makes it an undefined row with the reason, and leaves the others alone.
+"""
+
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 
+from coincide.arrays import Floats
 from coincide.data.dataset import Dataset, LeftOut
-from coincide.messages import Refusal, Remedy, Undefined, listed, mention, quoted
+from coincide.messages import Refusal
+from coincide.methods.shared import variables
+from coincide.options.base import Options
 from coincide.options.ratings import CoefficientOptions
 from coincide.reading.labels import Wanted
 from coincide.reading.read import read_variables
 from coincide.reading.variable import Variable
 from coincide.results import Result, Results, UndefinedResult
 from coincide.sources.files import Source
-from coincide.sources.spelling import key
 
-PER_VARIABLE = ("level", "weights", "categories")
+One: TypeAlias = Result[Any] | UndefinedResult
+Summary: TypeAlias = Callable[[], Mapping[str, Any]]  # gives the columns of `Results.to_frame`
 
+
+class Analysis(Protocol):
+    """One question put to one variable's data."""
+
+    @property
+    def data(self) -> Dataset:
+        """The ratings or scores."""
+
+    def check(self) -> None:
+        """Refuse a design or an option that does not fit the data."""
+
+    def result(self) -> Result[Any]:
+        """The coefficient on all the data."""
+
+    def undefined(self, why: Refusal) -> UndefinedResult:
+        """What stands in its place if it has no value."""
+
+
+class Parts(ABC):
+    """The same question put to several parts of one variable. `column` says what they are, and `names` which."""
+
+    column: str
+    names: Sequence[str]
+    options: Options
+
+    @abstractmethod
+    def result(self, part: int) -> Result[Any]:
+        """One part's coefficient."""
+
+    @abstractmethod
+    def undefined(self, part: int, why: Refusal) -> UndefinedResult:
+        """What stands in its place if it has no value."""
+
+    def in_one_pass(self) -> Summary | None:
+        """A quicker way to the figures of all parts than building each result, if there is one."""
+        return None
+
+    def outcome(self, part: int) -> One:
+        """One part's result, with a value or without."""
+        return attempt(partial(self.result, part), partial(self.undefined, part))
+
+    def reason(self, part: int) -> str | None:
+        """Why a part has no value."""
+        return self.outcome(part).undefined
+
+    def results(self) -> Results[Any]:
+        """Every part's result, each built when first read."""
+        return Results(self.column, self.names, self.outcome, self.options, self.in_one_pass())
+
+    def columns(self, found: Sequence[Floats], textbook: Sequence[Floats], n_units: Any, n_ratings: Any) -> Any:
+        """The summary, from the parts' estimates, standard errors and limits, and their textbook limits."""
+        estimate = found[0]
+        reasons: list[str | None] = [None] * len(estimate)
+        for part in np.flatnonzero(np.isnan(estimate)).tolist():
+            reasons[part] = self.reason(part)
+        se, low, high, textbook_low, textbook_high = (
+            np.where(np.isfinite(each) & ~np.isnan(estimate), each, np.nan) for each in (*found[1:], *textbook)
+        )
+        return {
+            "estimate": estimate,
+            "se": se,
+            "ci_low": low,
+            "ci_high": high,
+            "n_units": np.asarray(n_units, np.int64),
+            "n_ratings": np.asarray(n_ratings, np.int64),
+            "undefined": reasons,
+            "textbook_low": textbook_low,
+            "textbook_high": textbook_high,
+        }
+
+
+A = TypeVar("A", bound=Analysis)
 O = TypeVar("O", bound=CoefficientOptions)  # noqa: E741
-One = Result[Any] | UndefinedResult
 
 
-class Prepared(NamedTuple):
-    """One variable's data, what computes its result, and what stands for that if it is undefined."""
+def attempt(result: Callable[[], Result[Any]], undefined: Callable[[Refusal], UndefinedResult]) -> One:
+    """One of several results: a variable, a part, a comparison or a what-if."""
+    try:
+        return result()
+    except Refusal as why:
+        return undefined(why)
 
-    data: Dataset
-    compute: Callable[[], Any]
-    undefined: Callable[[Undefined], UndefinedResult]
 
+def run(
+    source: Source, options: O, wanted: Wanted, prepare: Callable[[Variable, O], A], split: Callable[[A], Parts | None]
+) -> Any:
+    """One result, or a sequence with one for each variable and part. `split` gives the parts that were asked for."""
+    found = read_variables(source, options, wanted)
+    variables.check_names(options, [each.name for each in found])
 
-def for_each_variable(source: Source, options: O, wanted: Wanted, prepare: Callable[[Variable, O], Prepared]) -> Any:
-    """The result of the only variable, or a sequence with the results of each variable and group."""
-    variables = read_variables(source, options, wanted)
-    _check_names(options, [each.name for each in variables])
-    if len(variables) == 1:
-        data, compute, _ = prepare(variables[0], options_for(options, variables[0].name))
-        return compute() if data.left_out is None else _marked(compute(), None, data.left_out)
-    parts = []
-    for variable in variables:
+    def answer(variable: Variable, *, alone: bool) -> Any:
+        analysis = prepare(variable, variables.options_for(options, variable.name))
+        analysis.check()
+        outcome: One | Results[Any]
+        if parts := split(analysis):
+            outcome = parts.results()
+        else:
+            outcome = analysis.result() if alone else attempt(analysis.result, analysis.undefined)
+        return _marked(outcome, None if alone else variable.name, analysis.data.left_out)
+
+    if len(found) == 1:
+        return answer(found[0], alone=True)
+    answers = []
+    for variable in found:
         try:
-            data, compute, undefined = prepare(variable, options_for(options, variable.name))
-            try:
-                found = compute()
-            except Undefined as why:
-                found = undefined(why)
+            answers.append(answer(variable, alone=False))
         except Refusal as refusal:
-            raise _of_variable(refusal, str(variable.name), options) from None
-        parts.append(_marked(found, variable.name, data.left_out))
-    return _joined(parts, options)
-
-
-def options_for(options: O, variable: str | None) -> O:
-    """With the level, weights and categories of one variable."""
-    for name in PER_VARIABLE:
-        if isinstance(given := getattr(options, name, None), Mapping):
-            by_key = {key(each): value for each, value in given.items()}
-            own = next(iter(given.values())) if variable is None else by_key.get(key(variable), by_key.get(""))
-            changes: dict[str, Any] = {name: own} | ({"period": None} if name == "level" and own != "circular" else {})
-            options = replace(options, **changes)
-    return options
-
-
-def _check_names(options: CoefficientOptions, variables: Sequence[str | None]) -> None:
-    for name in PER_VARIABLE:
-        if isinstance(given := getattr(options, name, None), Mapping):
-            if variables == [None] and len(given) == 1 and not options.pool:
-                continue
-            if unknown := [each for each in given if each and key(each) not in {key(v or "") for v in variables}]:
-                there = f"the variables are {listed(variables, 20)}" if variables[0] else "there is only one result"
-                raise Refusal(mention(name) + f" names {listed(unknown)}, but {there}.", kind="option")
-
-
-def _of_variable(refusal: Refusal, variable: str, options: CoefficientOptions) -> Refusal:
-    """The refusal with its variable named. A remedy's level, weights or categories are for that variable alone."""
-
-    def narrowed(remedy: Remedy) -> Remedy:
-        keywords = dict(remedy)
-        for name in keywords.keys() & set(PER_VARIABLE) if remedy.command is None else ():
-            given = getattr(options, name)
-            keywords[name] = (dict(given) if isinstance(given, Mapping) else {"": given} if given else {}) | {
-                variable: keywords[name]
-            }
-        return replace(remedy, keywords=keywords)
-
-    leave_out = Remedy(f"Leave out the variable {quoted(variable)}.", {"where": {"variable!": [variable]}})
-    remedies = [*map(narrowed, refusal.remedies), leave_out]
-    return Refusal(
-        f"In the variable {quoted(variable)}: " + refusal.message, refusal.places, remedies, kind=refusal.kind
-    )
+            raise variables.of_variable(refusal, str(variable.name), options) from None
+    return joined("variable", answers, options)
 
 
 def _marked(found: Any, variable: str | None, left_out: LeftOut | None) -> Any:
     """A result, or each group's, with its variable and its own part of the units that were left out."""
+    if variable is None and left_out is None:
+        return found
     if not isinstance(found, Results):
         return _with_variable(found, variable, left_out)
 
@@ -125,9 +172,11 @@ def _with_variable(result: One, variable: str | None, left_out: LeftOut | None) 
     return marked
 
 
-def _joined(parts: Sequence[Any], options: CoefficientOptions) -> Results[Any]:
+def joined(column: str, parts: Sequence[One | Results[Any]], options: Options) -> Results[Any]:
+    """One sequence of results from those for each value of `column`, which may be sequences themselves."""
     several = [
-        each if isinstance(each, Results) else Results("", [each.group], [each].__getitem__, options) for each in parts
+        each if isinstance(each, Results) else Results("", [str(each.group)], [each].__getitem__, options)
+        for each in parts
     ]
     starts = [0, *accumulate(map(len, several))]
 
@@ -143,5 +192,5 @@ def _joined(parts: Sequence[Any], options: CoefficientOptions) -> Results[Any]:
             for name in tables[0]
         }
 
-    column = ", ".join(["variable", *dict.fromkeys(each.column for each in several if each.column)])
+    column = ", ".join([column, *dict.fromkeys(each.column for each in several if each.column)])
     return Results(column, [group for each in several for group in each.groups], one, options, summary)
