@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, singledispatch
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast, overload
 
 import numpy as np
@@ -12,9 +12,13 @@ import numpy as np
 from coincide.data.dataset import Dataset, LeftOut
 from coincide.messages import counted, quoted
 from coincide.options.base import Options
+from coincide.stats.confidence import Interval as Interval
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from coincide.report.document import Document
+    from coincide.report.spreadsheet import Book
 
 LARGE = 10_000  # values in one part of the output; past this it is shown only with `full`
 HIDDEN = {"json": False}  # metadata of a field that stays out of the JSON
@@ -43,10 +47,36 @@ def _json_fields(value: Any) -> dict[str, Any]:
     return {each.name: plain(getattr(value, each.name)) for each in fields(value) if each.metadata.get("json", True)}
 
 
+@singledispatch
+def document_of(outcome: "Outcome", *, report: bool) -> "Document":
+    """An outcome's document. `methods/documents.py` registers one for each kind."""
+    raise TypeError(f"There is no document for {type(outcome).__name__}.")
+
+
+@singledispatch
+def sheets_of(outcome: "Outcome", book: "Book") -> str:
+    """The same for the sheets of data and working, which an outcome need not have."""
+    return ""
+
+
 class Outcome:
     """Anything that a command returns. It shows itself in a terminal, a notebook, a report or a chart."""
 
     options: Options
+    _describer: "Callable[[bool], Document] | None" = None
+
+    def document(self, *, report: bool = False) -> "Document":
+        """What every format shows. A `report` adds the raw ratings, charts, diagnostics, limits and the paragraph."""
+        return document_of(self, report=report) if self._describer is None else self._describer(report)
+
+    def add_sheets(self, book: "Book") -> str:
+        """Add the data and the working to a workbook, and say what those sheets hold."""
+        return sheets_of(self, book)
+
+    def files_read(self) -> Sequence[str]:
+        """The files that the data came from, as far as they are known."""
+        data = getattr(self, "data", None)
+        return () if data is None else data.origin.files
 
     def to_dict(self) -> Any:
         """The same as the command's JSON."""
@@ -92,27 +122,25 @@ class Outcome:
         return str(_report().notebook(self))
 
 
+O = TypeVar("O", bound=Outcome)  # noqa: E741
+
+
+def changed(outcome: O, **changes: Any) -> O:
+    """A copy with other attributes. Unlike `dataclasses.replace`, it leaves deferred data unread."""
+    copy = object.__new__(type(outcome))
+    vars(copy).update(vars(outcome), **changes)
+    return copy
+
+
+def described_by(outcome: O, describer: "Callable[[bool], Document]") -> O:
+    """A copy that takes its documents from `describer`, as an outcome that belongs to a record does."""
+    return changed(outcome, _describer=describer)
+
+
 def _report() -> Any:
     from coincide import report
 
     return report
-
-
-@dataclass(frozen=True)
-class Interval:
-    """A confidence interval. A limit is None where it is unbounded, or where `method` is 'none'."""
-
-    low: float | None
-    high: float | None
-    level: float
-    method: str
-
-    @classmethod
-    def of(cls, low: float, high: float, level: float, method: str) -> "Interval":
-        """From computed limits, which may be infinite or NaN."""
-        return cls(
-            float(low) if math.isfinite(low) else None, float(high) if math.isfinite(high) else None, level, method
-        )
 
 
 @dataclass(frozen=True)
@@ -351,6 +379,9 @@ class Results(Outcome, Sequence[R | UndefinedResult]):
     def to_dict(self) -> list[Any]:
         """The same as the command's JSON: a list of results."""
         return [result.to_dict() for result in self]
+
+    def files_read(self) -> Sequence[str]:
+        return self[0].files_read() if len(self) else ()
 
     def _in_brief(self) -> str:
         return f"{counted(len(self), 'result')} by {self.column}"

@@ -29,8 +29,7 @@ from coincide.record.plan_text import read_plan
 from coincide.record.refusals import NotAsPlanned, changes_in
 from coincide.record.unit_names import listed_in_full
 from coincide.record.verification import replay
-from coincide.report.dispatch import described_by
-from coincide.results import Outcome
+from coincide.results import Outcome, described_by
 from coincide.sources.files import load
 from coincide.sources.opened import Opened
 from coincide.sources.spelling import key, tidy

@@ -10,10 +10,9 @@ from typing import Any
 
 from coincide.messages import Refusal, Remedy, quoted
 from coincide.report import saving
-from coincide.report.dispatch import describe
 from coincide.report.document import Chart, Document
 from coincide.report.spelling import FLAGS, KEYWORDS
-from coincide.results import Outcome
+from coincide.report.subject import Subject
 
 __all__ = [
     "ENDINGS",
@@ -34,14 +33,19 @@ ENDINGS = ("html", "xlsx", "md")
 STYLESHEET = files(__name__) / "report.css"  # every rule applies only within the class `coincide`
 
 
-def show(subject: Outcome | Document) -> None:
+def describe(outcome: Subject, *, report: bool = False) -> Document:
+    """The document of any outcome. A `report` adds the raw ratings, charts, diagnostics, limits and the paragraph."""
+    return outcome.document(report=report)
+
+
+def show(subject: Subject | Document) -> None:
     """Print to standard output, in color only on a terminal. Options are spelled as flags."""
     from coincide.report import terminal
 
     terminal.show(FLAGS.apply(_document(subject)))
 
 
-def text(subject: Outcome | Document, width: int = 80) -> str:
+def text(subject: Subject | Document, width: int = 80) -> str:
     """What `show` prints, without color, and with options spelled as Python's keywords."""
     from coincide.report import terminal
 
@@ -49,7 +53,7 @@ def text(subject: Outcome | Document, width: int = 80) -> str:
 
 
 def fragment(
-    subject: Outcome | Document,
+    subject: Subject | Document,
     chart: Callable[[Chart], str] | None = None,
     level: int = 2,
     button: Callable[[Remedy], str] | None = None,
@@ -65,7 +69,7 @@ def fragment(
     return html.fragment(document if button else KEYWORDS.apply(document), chart, level, button)
 
 
-def notebook(subject: Outcome | Document) -> str:
+def notebook(subject: Subject | Document) -> str:
     """HTML with styles that leave the rest of a notebook alone."""
     return f"<style>{STYLESHEET.read_text('utf-8')}</style>{fragment(subject, chart_svg)}"
 
@@ -77,19 +81,19 @@ def chart_svg(chart: Chart) -> str:
     return drawing.svg(chart)
 
 
-def plot(outcome: Outcome, name: str | None = None) -> Any:
+def plot(outcome: Subject, name: str | None = None) -> Any:
     """The report's charts as an Altair chart: all of them, or the one named."""
     from coincide.report import drawing
 
     return drawing.altair_chart(describe(outcome, report=True), name)
 
 
-def paragraph(outcome: Outcome) -> str:
+def paragraph(outcome: Subject) -> str:
     """Methods and results, for a paper."""
     return describe(outcome, report=True).paragraph
 
 
-def render(document: Document, ending: str, outcome: Outcome | None = None) -> bytes:
+def render(document: Document, ending: str, outcome: Subject | None = None) -> bytes:
     """The content of a report file. A workbook takes its data and live formulas from `outcome`.
 
     Options that are not yet spelled appear as flags, whichever interface writes the file.
@@ -108,7 +112,7 @@ def render(document: Document, ending: str, outcome: Outcome | None = None) -> b
     return content(document, outcome)
 
 
-def write(outcome: Outcome | None, path: str | os.PathLike[str], document: Document | None = None) -> None:
+def write(outcome: Subject | None, path: str | os.PathLike[str], document: Document | None = None) -> None:
     """Write the outcome's report, or `document`, in the format of the ending. Only an unedited report is replaced."""
 
     def content() -> bytes:
@@ -121,7 +125,7 @@ def write(outcome: Outcome | None, path: str | os.PathLike[str], document: Docum
     saving.save(path, content, outcome)
 
 
-def _document(subject: Outcome | Document) -> Document:
+def _document(subject: Subject | Document) -> Document:
     return subject if isinstance(subject, Document) else describe(subject)
 
 

@@ -6,7 +6,7 @@ from string import ascii_lowercase
 from typing import Any, TypeAlias
 
 from coincide.report.document import Chart, shown
-from coincide.results import Interval
+from coincide.stats.confidence import Interval
 
 Spec: TypeAlias = dict[str, Any]
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path, PurePath
 
 from coincide.messages import Refusal
-from coincide.results import Outcome, Results
+from coincide.report.subject import Subject
 from coincide.sources.own_files import WORKBOOK_MARK
 
 _SEAL = b"\n<!-- Coincide report %s -->\n"
@@ -38,7 +38,7 @@ def replace(target: Path, content: bytes, draft: Path) -> None:
             os.close(folder)
 
 
-def save(path: str | os.PathLike[str], content: Callable[[], bytes], outcome: Outcome | None) -> None:
+def save(path: str | os.PathLike[str], content: Callable[[], bytes], outcome: Subject | None) -> None:
     """`content` is called once the place is known to be free."""
     if "\0" in os.fspath(path):
         raise Refusal("Cannot write the report: its name holds a null character. Give it another name.")
@@ -54,7 +54,7 @@ def save(path: str | os.PathLike[str], content: Callable[[], bytes], outcome: Ou
         ) from None
 
 
-def _require_replaceable(target: Path, outcome: Outcome | None) -> None:
+def _require_replaceable(target: Path, outcome: Subject | None) -> None:
     if not target.is_file() or not _is_report(target):
         raise Refusal(
             f"{target.name} already exists and is not a report as Coincide wrote it, or has been edited since, "
@@ -64,10 +64,9 @@ def _require_replaceable(target: Path, outcome: Outcome | None) -> None:
         raise Refusal(f"{target.name} may be the file that the data came from. Give the report another name.")
 
 
-def _may_have_read(outcome: Outcome, workbook: str) -> bool:
+def _may_have_read(outcome: Subject, workbook: str) -> bool:
     """Of reports, only a workbook can be read as data. An outcome that withholds its files may have named a sheet."""
-    parts = outcome if isinstance(outcome, Results) else [outcome]
-    if files := next((each.data.origin.files for each in parts if hasattr(each, "data")), ()):
+    if files := outcome.files_read():
         return workbook.casefold() in {PurePath(name).name.casefold() for name in files}
     return any(getattr(outcome.options, name, None) for name in ("sheet", "sheets"))
 

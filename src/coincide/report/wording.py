@@ -2,7 +2,7 @@
 
 from coincide.messages import Note, Text, counted
 from coincide.report.document import Bullets, Section, shown
-from coincide.results import Interval
+from coincide.stats.confidence import Interval
 
 NONE_EXCLUDED = "none-excluded"  # the kind of that sentence, which a record with absent units replaces
 _INTERVALS = {

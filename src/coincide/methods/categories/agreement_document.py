@@ -8,17 +8,17 @@ import numpy as np
 
 from coincide.arrays import Floats
 from coincide.methods.categories.agreement_working import AgreementWorking
-from coincide.methods.categories.document import NOT_LISTED, TallySheet
-from coincide.methods.shared.worksheet import arithmetic
+from coincide.methods.categories.document import CategorySheet
+from coincide.methods.shared.worksheet import NOT_LISTED, Formulas, arithmetic
 from coincide.report.document import Block, Cell, Table
 from coincide.report.wording import percent
 from coincide.results import Result
-from coincide.stats.chance import ChanceTerms
+from coincide.stats.chance import ChanceTerms, Gwet
 
 MOST_TERMS = 8  # categories in a sum that is written out
 
 
-class AgreementSheet(TallySheet[AgreementWorking]):
+class AgreementSheet(CategorySheet[AgreementWorking]):
     """Observed agreement against a chance term."""
 
     @property
@@ -139,3 +139,9 @@ class AgreementSheet(TallySheet[AgreementWorking]):
         views = [other] if other in self.result.comparisons else [other, *other.comparisons]
         sheets = [AgreementSheet(view, self.report) for view in views if isinstance(view, Result)]
         yield arithmetic(*(equation for sheet in sheets for equation in sheet._corrected()))
+
+    def formulas(self) -> Formulas | None:
+        from coincide.methods.categories import workbook
+
+        live = isinstance(self.chance, Gwet) and not self.result.label
+        return Formulas(workbook.ac1, len(self.data.scale)) if live else None

@@ -9,12 +9,12 @@ from coincide.arrays import Floats
 from coincide.data.ratings import Ratings
 from coincide.messages import quoted
 from coincide.methods.categories.method import Method
-from coincide.methods.categories.working import Tallies, agrees
+from coincide.methods.categories.working import CategoryWorking, agrees
 from coincide.results import Control
 from coincide.stats.agreement import quiet
 
 
-class AgreementWorking(Tallies):
+class AgreementWorking(CategoryWorking):
     """pa, pe and the counts behind them. The coefficient is (pa − pe) / (1 − pe)."""
 
     def __init__(

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from coincide.methods.categories.alpha_working import AlphaWorking, CompleteCases, Mix
-from coincide.methods.categories.document import NOT_LISTED, TallySheet
-from coincide.methods.shared.worksheet import arithmetic
+from coincide.methods.categories.document import CategorySheet
+from coincide.methods.shared.worksheet import NOT_LISTED, Formulas, arithmetic
 from coincide.report.document import Block, Cell, Measure, Paragraph, Table
 from coincide.report.wording import percent
 from coincide.results import Result
 
 
-class AlphaSheet(TallySheet[AlphaWorking]):
+class AlphaSheet(CategorySheet[AlphaWorking]):
     """Observed disagreement against expected disagreement."""
 
     @property
@@ -125,3 +125,8 @@ class AlphaSheet(TallySheet[AlphaWorking]):
             [["All", totals[0], None, totals[1], None]],
             note=self.extent.cut(len(rows), len(names), part),
         )
+
+    def formulas(self) -> Formulas:
+        from coincide.methods.categories import workbook
+
+        return Formulas(workbook.alpha, len(self.data.scale))

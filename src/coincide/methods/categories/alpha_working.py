@@ -8,7 +8,7 @@ import numpy as np
 
 from coincide.arrays import Floats, Ints
 from coincide.data.ratings import Ratings
-from coincide.methods.categories.working import Tallies, agrees
+from coincide.methods.categories.working import CategoryWorking, agrees
 from coincide.results import LARGE, Control
 from coincide.stats.coincidences import coincidences
 
@@ -16,7 +16,7 @@ MOST_CHECKED = 1000  # categories; past this the controls do not build the coinc
 MOST_SQUARE = 5000
 
 
-class AlphaWorking(Tallies):
+class AlphaWorking(CategoryWorking):
     """Do, De and the coincidences behind them. Alpha is 1 − Do / De."""
 
     @cached_property

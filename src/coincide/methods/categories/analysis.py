@@ -15,7 +15,7 @@ from coincide.methods.categories.agreement_working import AgreementWorking, Othe
 from coincide.methods.categories.alpha_working import AlphaWorking, CompleteCases
 from coincide.methods.categories.figures import Figures, figures
 from coincide.methods.categories.method import Method
-from coincide.methods.categories.working import Tallies
+from coincide.methods.categories.working import CategoryWorking
 from coincide.methods.shared.runner import attempt
 from coincide.options.categories import AgreementOptions, CategoryOptions
 from coincide.results import Interval, Result, UndefinedResult
@@ -36,14 +36,16 @@ class CategoryAnalysis:
         """Whether every unit must have the same number of ratings."""
         return isinstance(self.options, AgreementOptions) and not self.options.incomplete
 
-    def working(self, ratings: Ratings | Callable[[], Ratings], method: Method | Callable[[], Method]) -> Tallies:
+    def working(
+        self, ratings: Ratings | Callable[[], Ratings], method: Method | Callable[[], Method]
+    ) -> CategoryWorking:
         """The worksheet of this kind of coefficient."""
         if self.method.chance.uses_distances:
             return AlphaWorking(ratings, method)
         return AgreementWorking(ratings, method, equal_totals=self.equal_totals)
 
     @cached_property
-    def _working(self) -> Tallies:
+    def _working(self) -> CategoryWorking:
         return self.working(self.data, self.method)
 
     def check(self) -> None:
@@ -74,7 +76,7 @@ class CategoryAnalysis:
             main = replace(main, comparisons=[beside], notes=[*main.notes, notes.COMPLETE_CASES])
         return main if totals is None else replace(main, what_ifs=[self._what_if(main, np.array(totals))])
 
-    def _coefficient(self, working: Tallies) -> Result[Any]:
+    def _coefficient(self, working: CategoryWorking) -> Result[Any]:
         if not len(self.data.units):
             raise Undefined("No unit is left: every one has a gap.")
         found = Figures(*figures(working.sample, self.options)[0].tolist())
@@ -84,7 +86,7 @@ class CategoryAnalysis:
         self,
         found: Figures,
         data: Ratings | Callable[[], Ratings],
-        working: Tallies,
+        working: CategoryWorking,
         n_observers: int,
         group: str | None,
     ) -> Result[Any]:
@@ -118,7 +120,7 @@ class CategoryAnalysis:
         """What stands in place of a result on all the ratings that has no value."""
         return self.without_value(why, len(self.data.units), self._n_ratings(self._working))
 
-    def _n_ratings(self, working: Tallies) -> int:
+    def _n_ratings(self, working: CategoryWorking) -> int:
         return sum(working.totals()) if len(self.data.units) else 0
 
     def without_value(
@@ -138,7 +140,7 @@ class CategoryAnalysis:
             options=self.options,
         )
 
-    def _comparison(self, working: Tallies, label: str) -> Result[Any] | UndefinedResult:
+    def _comparison(self, working: CategoryWorking, label: str) -> Result[Any] | UndefinedResult:
         return attempt(
             lambda: replace(self._coefficient(working), label=label, notes=[]),
             lambda why: self.without_value(why, len(self.data.units), self._n_ratings(working), label=label),

@@ -1,23 +1,22 @@
 """Which charts suit a set of ratings in categories, and the counts that they draw."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 import numpy as np
 
 from coincide.arrays import Ints
 from coincide.data.ratings import Ratings
-from coincide.methods.categories.working import Tallies
-from coincide.methods.scores import charts as score_charts
+from coincide.methods.categories.working import CategoryWorking
+from coincide.methods.shared.charts import MOST_OBSERVERS, MOST_UNITS, gap_pattern, profiles
 from coincide.report import charts
 from coincide.report.document import Chart
 from coincide.report.extent import distinct
 from coincide.stats.coincidences import coincidences
 
-MOST_UNITS, MOST_OBSERVERS, MOST_SQUARE = 50, 16, 12
+MOST_SQUARE = 12
 
 
-def direct(working: Tallies) -> Iterator[Chart]:
+def direct(working: CategoryWorking) -> Iterator[Chart]:
     """The ratings themselves: unit by unit where that can be read, and otherwise by category."""
     ratings, scale = working.ratings, working.ratings.scale
     few = len(scale) <= len(charts.TINTS)
@@ -35,7 +34,7 @@ def direct(working: Tallies) -> Iterator[Chart]:
         grid = ratings.grid(units).tolist()
         if not few and scale.numbers is not None:
             scores = [[float(scale.numbers[k]) if k >= 0 else None for k in row] for row in grid]
-            return score_charts.profiles(scores, names, observers, ("Unit", "Observer"))
+            return profiles(scores, names, observers, ("Unit", "Observer"))
         axes = charts.Axes(observers, names, ("Observer", "Unit"))
         return charts.tiles(list(zip(*grid, strict=True)), axes, list(scale.labels))
 
@@ -45,7 +44,7 @@ def direct(working: Tallies) -> Iterator[Chart]:
     yield Chart("ratings", "Ratings, unit by unit", how + cut, spec)
 
 
-def _totals(working: Tallies) -> Chart:
+def _totals(working: CategoryWorking) -> Chart:
     labels = working.ratings.scale.labels
 
     def spec() -> charts.Spec:
@@ -57,7 +56,7 @@ def _totals(working: Tallies) -> Chart:
     return Chart("ratings", "Ratings by category", "How often each category was given." + cut, spec)
 
 
-def missingness(working: Tallies, with_gaps: Ints) -> Iterator[Chart]:
+def missingness(working: CategoryWorking, with_gaps: Ints) -> Iterator[Chart]:
     """Who skipped which of the first units with a gap."""
     ratings, units = working.ratings, with_gaps[:MOST_UNITS]
     if len(units) and ratings.observers is not None and len(ratings.observers) <= MOST_OBSERVERS:
@@ -65,17 +64,7 @@ def missingness(working: Tallies, with_gaps: Ints) -> Iterator[Chart]:
         yield gap_pattern((ratings.grid(units) < 0).T.tolist(), observers, names, len(with_gaps), ("Observer", "Unit"))
 
 
-def gap_pattern(
-    absent: list[list[bool]], observers: list[str], units: list[str], total: int, titles: tuple[str, str]
-) -> Chart:
-    """`absent` is observers × units, for the first of `total` units with a gap."""
-    spec = partial(charts.gaps, absent, charts.Axes(observers, distinct(units), titles))
-    nouns = f"{titles[1].lower()}s"
-    which = f"the first {len(units)} of {total:,} {nouns}" if len(units) < total else f"the {nouns}"
-    return Chart("missingness", "Pattern of gaps", f"Dark cells are missing. Only {which} with a gap are shown.", spec)
-
-
-def confusion(working: Tallies) -> Iterator[Chart]:
+def confusion(working: CategoryWorking) -> Iterator[Chart]:
     """Two observers' contingency table; for more, the coincidence matrix."""
     ratings, q = working.ratings, len(working.ratings.scale)
     if q > MOST_SQUARE:
@@ -104,7 +93,7 @@ def _crossed(ratings: Ratings) -> Sequence[Sequence[float]]:
     return list(np.bincount((pairs[0] * q + pairs[1])[both], ratings.frequency[both], q * q).reshape(q, q).tolist())
 
 
-def observer_profiles(working: Tallies) -> Iterator[Chart]:
+def observer_profiles(working: CategoryWorking) -> Iterator[Chart]:
     """How often each observer used each category."""
     ratings, (row, category, _, observer) = working.ratings, working.ratings.entries
     k, q = len(ratings.observers or ()), len(ratings.scale)

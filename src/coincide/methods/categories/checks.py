@@ -4,12 +4,12 @@ import numpy as np
 
 from coincide.arrays import Flags, Floats
 from coincide.messages import MOST_LISTED, Place, Refusal, Remedy, Undefined, counted, listed, mention, quoted
-from coincide.methods.categories.working import Tallies
+from coincide.methods.categories.working import CategoryWorking
+from coincide.methods.shared.remedies import COMPLETE_CASES
 from coincide.stats.agreement import Sample
 from coincide.stats.chance import ChanceModel
 
 INCOMPLETE = Remedy("Use every rating, by the method that allows for missing ones.", {"incomplete": True})
-COMPLETE_CASES = Remedy("Use only the units that every observer rated, and list the others.", {"complete_cases": True})
 
 
 def unequal_groups(sample: Sample) -> Flags:
@@ -21,7 +21,7 @@ def unequal_groups(sample: Sample) -> Flags:
     return (sample.by_group(profiles.size != wanted[profiles.group]) > 0) & (most >= 2)
 
 
-def unequal_ratings(working: Tallies, group: str | None) -> Refusal:
+def unequal_ratings(working: CategoryWorking, group: str | None) -> Refusal:
     """The stop for missing ratings, with the units that lack them."""
     ratings, profiles, by_observer = working.ratings, working.sample.profiles, working.method.chance.by_observer
     sizes, place = np.unique(profiles.size, return_inverse=True)
@@ -50,7 +50,7 @@ def unequal_ratings(working: Tallies, group: str | None) -> Refusal:
     )
 
 
-def require_totals(totals: Floats, working: Tallies) -> None:
+def require_totals(totals: Floats, working: CategoryWorking) -> None:
     """Refuse hypothetical category totals that these ratings could not have."""
     labels, n_ratings = working.ratings.scale.labels, sum(working.totals())
     if len(totals) != len(labels) or (totals < 0).any() or (totals % 1).any():

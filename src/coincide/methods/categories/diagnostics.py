@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from coincide.arrays import Floats, Ints
-from coincide.methods.categories.working import Tallies
+from coincide.methods.categories.working import CategoryWorking
 from coincide.stats.agreement import fit, quiet
 from coincide.stats.coincidences import against_the_rest, coincidences, in_order, leanings, observer_pairs
 from coincide.stats.profiles import Entries, count_profiles
@@ -88,7 +88,7 @@ class Diagnostics:
     notes: list[str]
 
 
-def diagnose(working: Tallies) -> Diagnostics:
+def diagnose(working: CategoryWorking) -> Diagnostics:
     """The diagnostics of one result, in time linear in the ratings."""
     notes: list[str] = []
     ratings, profiles = working.ratings, working.sample.profiles
@@ -105,7 +105,7 @@ def diagnose(working: Tallies) -> Diagnostics:
     return Diagnostics(_by_unit(working) if ratings.listed else [], confusions, categories, observers, pairs, notes)
 
 
-def _by_unit(working: Tallies) -> list[UnitDiagnostic]:
+def _by_unit(working: CategoryWorking) -> list[UnitDiagnostic]:
     names, labels, units = working.ratings.units, working.ratings.scale.labels, working.most_disagreeing(MOST_ROWS)
     return [
         UnitDiagnostic(names[unit], float(apart), {labels[k]: count for k, count in working.counts(profile).items()})
@@ -114,7 +114,7 @@ def _by_unit(working: Tallies) -> list[UnitDiagnostic]:
     ]
 
 
-def _by_category(working: Tallies) -> tuple[list[Confusion], list[CategoryDiagnostic]]:
+def _by_category(working: CategoryWorking) -> tuple[list[Confusion], list[CategoryDiagnostic]]:
     labels, (row, column, amount) = working.ratings.scale.labels, coincidences(working.sample.profiles)
     mixed = np.flatnonzero((row < column) & (amount > 0))
     total = amount[mixed].sum()
@@ -128,7 +128,7 @@ def _by_category(working: Tallies) -> tuple[list[Confusion], list[CategoryDiagno
 
 
 def _by_observer(
-    working: Tallies, categorical: bool, notes: list[str]
+    working: CategoryWorking, categorical: bool, notes: list[str]
 ) -> tuple[list[ObserverDiagnostic], list[PairDiagnostic]]:
     ratings, distance, unit = working.ratings, working.fit.distance, working.unit_of_distance
     names, entries, graded = ratings.observers or (), ratings.entries, working.method.metric != "nominal"
@@ -174,7 +174,7 @@ def _by_observer(
     ]
 
 
-def _without(working: Tallies, order: Ints, notes: list[str]) -> Floats:
+def _without(working: CategoryWorking, order: Ints, notes: list[str]) -> Floats:
     """The coefficient without each observer, on the same categories, for as many as a linear cost allows."""
     ratings, method, entries = working.ratings, working.method, working.ratings.entries
     most = min(max(MOST_ROWS, REFIT_STEPS // len(entries.row)), 200)

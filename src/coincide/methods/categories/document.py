@@ -9,21 +9,19 @@ import numpy as np
 from coincide.arrays import Floats, Ints
 from coincide.data.ratings import Ratings
 from coincide.messages import counted
-from coincide.methods.categories import charts as rating_charts
-from coincide.methods.categories.working import Tallies
-from coincide.methods.shared import diagnostic_tables as diagnostics
+from coincide.methods.categories import charts
+from coincide.methods.categories.diagnostics_document import tables
+from coincide.methods.categories.working import CategoryWorking
 from coincide.methods.shared.worksheet import Worksheet
 from coincide.report.document import Block, Cell, Paragraph, Table
 from coincide.report.extent import MOST_GRID
 from coincide.report.wording import percent
 from coincide.stats.chance import ChanceModel
 
-T = TypeVar("T", bound=Tallies)
-
-NOT_LISTED = Paragraph("The units were counted, not listed, so they cannot be shown one by one.", "quiet")
+T = TypeVar("T", bound=CategoryWorking)
 
 
-class TallySheet(Worksheet[T]):
+class CategorySheet(Worksheet[T]):
     """A worksheet on categories."""
 
     @property
@@ -168,12 +166,12 @@ class TallySheet(Worksheet[T]):
         return list(self.chance.limits)
 
     def ratings(self) -> Iterator[Block]:
-        yield from rating_charts.direct(self.working)
-        yield from rating_charts.missingness(self.working, self.with_gaps())
+        yield from charts.direct(self.working)
+        yield from charts.missingness(self.working, self.with_gaps())
 
     def diagnostics(self) -> Iterator[Block]:
         if self.report:
-            yield from rating_charts.confusion(self.working)
-        yield from diagnostics.of_categories(self.result.diagnostics, self.extent)
+            yield from charts.confusion(self.working)
+        yield from tables(self.result.diagnostics, self.extent)
         if self.report:
-            yield from rating_charts.observer_profiles(self.working)
+            yield from charts.observer_profiles(self.working)

@@ -8,10 +8,10 @@ import numpy as np
 
 from coincide.methods.categories.agreement_working import AgreementWorking
 from coincide.methods.categories.alpha_working import AlphaWorking
-from coincide.methods.categories.working import TOLERANCE, Tallies
+from coincide.methods.categories.working import TOLERANCE, CategoryWorking
 from coincide.methods.shared.data_sheet import labels
 from coincide.report.document import Cell, Measure
-from coincide.report.workbook.sheet import Area, Book, Entry, Formula, Sheet
+from coincide.report.spreadsheet import Area, Book, Entry, Formula, Sheet
 from coincide.results import Result
 
 
@@ -28,7 +28,7 @@ class _Units:
 def _units(
     sheet: Sheet,
     data: Area,
-    working: Tallies,
+    working: CategoryWorking,
     headers: Sequence[str],
     further: Callable[[int, Area, Area], list[Entry]],
 ) -> _Units:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 TOLERANCE = 1e-9
 
 
-class Tallies(Working):
+class CategoryWorking(Working):
     """Everything here is computed when first read. Arrays that are per unit follow the order of the input."""
 
     ratings: Deferred[Ratings] = Deferred()

@@ -8,7 +8,7 @@ from coincide.methods.read.tidy_rows import TidyRows
 from coincide.report.document import Bullets, Cell, Document, Facts, Section, Table
 
 
-def read_document(found: TidyRows, *, report: bool) -> Document:
+def read_document(found: TidyRows) -> Document:
     """What was read, the Reading as options, and the first rows."""
     facts: list[tuple[str, Cell]] = [("Data", found.source or "data in memory"), ("Ratings", found.n_marks)]
     for role, names in found.names.items():

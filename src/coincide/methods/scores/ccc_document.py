@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from coincide.methods.scores import charts as score_charts
+from coincide.methods.scores import charts
 from coincide.methods.scores.ccc_working import CCCWorking
 from coincide.methods.scores.document import ScoreSheet
 from coincide.methods.shared.worksheet import arithmetic
@@ -67,13 +67,13 @@ class CCCSheet(ScoreSheet[CCCWorking]):
             "ratings",
             "One observer's scores against the other's",
             "Each dot is a unit. Dots on the line are exact agreement." + cut,
-            lambda: score_charts.scatter(working.matrix[::step].tolist(), self.names),
+            lambda: charts.scatter(working.matrix[::step].tolist(), self.names),
         )
         yield Chart(
             "bland-altman",
             "Bland-Altman plot",
             f"A difference is {' minus '.join(self.names)}. Bars at the right are confidence intervals." + cut,
-            lambda: score_charts.bland_altman(
+            lambda: charts.bland_altman(
                 list(zip(working.unit_means[::step], working.differences[::step], strict=True)), self.levels
             ),
         )

@@ -2,27 +2,8 @@
 
 from collections.abc import Sequence
 
-from coincide.report.charts import ACCENT, GRAY, HUES, SHAPES, WIDTH, Spec, across, keyed, layer, layered, numeric
+from coincide.report.charts import ACCENT, GRAY, WIDTH, Spec, layer, layered, numeric
 from coincide.results import Interval
-
-
-def profiles(
-    scores: Sequence[Sequence[float | None]], units: Sequence[str], observers: Sequence[str], titles: Sequence[str]
-) -> Spec:
-    """Each unit's scores, with a line per observer, broken at gaps, if they are few. `titles` name the two."""
-    values = [
-        {"unit": unit, "place": place, "observer": observers[k] if observers else "", "score": score}
-        for place, (unit, line) in enumerate(zip(units, scores, strict=True))
-        for k, score in enumerate(line)
-    ]
-    place = {"x": across("unit", units, titles[0], WIDTH), "y": numeric("score", "Score")}
-    if not 0 < len(observers) <= len(HUES):
-        return layered(values, WIDTH, 210, layer("point", place, color=ACCENT, filled=True, opacity=0.55))
-    color, shape = (keyed("observer", observers, titles[1], marks) for marks in (HUES, SHAPES))
-    along = {"order": {"field": "place", "type": "quantitative"}}
-    lines = layer("line", place | along | {"color": color}, strokeWidth=1, opacity=0.5, aria=False)
-    points = layer("point", place | {"color": color, "shape": shape}, filled=True, size=55, opacity=0.85)
-    return layered(values, WIDTH, 210, lines, points)
 
 
 def scatter(pairs: Sequence[Sequence[float]], titles: Sequence[str]) -> Spec:

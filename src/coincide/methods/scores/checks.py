@@ -5,7 +5,7 @@ import numpy as np
 from coincide.arrays import Floats, renumber
 from coincide.data.scores import Scores
 from coincide.messages import MOST_LISTED, Place, Refusal, Remedy, Undefined, counted, mention
-from coincide.methods.categories.checks import COMPLETE_CASES
+from coincide.methods.shared.remedies import COMPLETE_CASES
 from coincide.stats.anova import FINEST, LARGEST, SMALLEST, resolved
 
 

@@ -8,11 +8,10 @@ import numpy as np
 
 from coincide.arrays import Floats, Ints
 from coincide.data.scores import ScoreList, Scores
-from coincide.methods.categories import charts as rating_charts
-from coincide.methods.scores import charts as score_charts
 from coincide.methods.scores.ccc_working import CCCWorking
+from coincide.methods.scores.diagnostics_document import tables
 from coincide.methods.scores.icc_working import ICCWorking
-from coincide.methods.shared import diagnostic_tables as diagnostics
+from coincide.methods.shared.charts import MOST_OBSERVERS, MOST_UNITS, gap_pattern, profiles
 from coincide.methods.shared.worksheet import Worksheet
 from coincide.report import charts
 from coincide.report.document import Block, Cell, Chart, Given, Measure, Table, measure
@@ -97,7 +96,7 @@ class ScoreSheet(Worksheet[S]):
             yield from self.gap_pattern()
 
     def _profiles(self) -> Chart:
-        units, total = self.widest(rating_charts.MOST_UNITS), len(self.data.units)
+        units, total = self.widest(MOST_UNITS), len(self.data.units)
         k, titles = self.data.n_columns, (self.unit.title(), self.observer.title())
         observers = list(self.data.observers or ()) if k <= len(charts.HUES) else []
 
@@ -105,7 +104,7 @@ class ScoreSheet(Worksheet[S]):
             scores: list[list[float | None]] = [
                 [unit.get(place) for place in (range(k) if observers else unit)] for unit in self.given(units)
             ]
-            return score_charts.profiles(scores, distinct(self.data.units.take(units)), observers, titles)
+            return profiles(scores, distinct(self.data.units.take(units)), observers, titles)
 
         how = "Marks that coincide are agreement."
         how += f" A line that stays above the others is a {self.observer} who runs higher." * bool(observers)
@@ -115,15 +114,15 @@ class ScoreSheet(Worksheet[S]):
     def gap_pattern(self) -> Iterator[Chart]:
         """Who skipped which units, if any did and the observers are few."""
         observers, k = self.data.observers, self.data.n_columns
-        if observers is None or self.data.complete or k > rating_charts.MOST_OBSERVERS:
+        if observers is None or self.data.complete or k > MOST_OBSERVERS:
             return
         short = np.flatnonzero(self.data.per_unit < k)
-        units = short[: rating_charts.MOST_UNITS]
+        units = short[:MOST_UNITS]
         given = self.given(units)
         absent = [[place not in unit for unit in given] for place in range(k)]
         names, titles = list(self.data.units.take(units)), (self.observer.title(), self.unit.title())
-        yield rating_charts.gap_pattern(absent, list(observers), names, len(short), titles)
+        yield gap_pattern(absent, list(observers), names, len(short), titles)
 
     def diagnostics(self) -> Iterator[Block]:
         if self.data.listed:
-            yield from diagnostics.of_scores(self.result.diagnostics, self.extent, self.unit, self.observer, self.sized)
+            yield from tables(self.result.diagnostics, self.extent, self.unit, self.observer, self.sized)

@@ -5,22 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from coincide.methods.categories.document import NOT_LISTED
 from coincide.methods.scores.document import ScoreSheet
-from coincide.methods.scores.icc_working import AnovaWorking, ICCWorking
-from coincide.methods.shared.worksheet import arithmetic
+from coincide.methods.scores.icc_working import DENOMINATORS, AnovaWorking, ICCWorking
+from coincide.methods.shared.worksheet import NOT_LISTED, Formulas, arithmetic
 from coincide.report import wording
 from coincide.report.document import Block, Cell, Facts, Table
 
-# Each form's denominator, over MT − ME: the mean squares of targets, raters and error, for n targets and k raters.
-DENOMINATORS = {
-    "A,1": "{MT} + ({k} − 1) × {ME} + {k} × ({MR} − {ME}) / {n}",
-    "C,1": "{MT} + ({k} − 1) × {ME}",
-    "A,k": "{MT} + ({MR} − {ME}) / {n}",
-    "C,k": "{MT}",
-    "1,1": "{MT} + ({k} − 1) × {ME}",
-    "1,k": "{MT}",
-}
 _KINDS = {"A": "absolute agreement", "C": "consistency", "1": "one-way"}
 
 
@@ -190,6 +180,11 @@ class ICCSheet(ScoreSheet[ICCWorking]):
             "An ICC depends on the range of targets sampled: the same raters give a lower one on targets that are more "
             "alike. It does not carry over to another population."
         ]
+
+    def formulas(self) -> Formulas | None:
+        from coincide.methods.scores import workbook
+
+        return Formulas(workbook.icc, self.working.anova.k) if isinstance(self.working, AnovaWorking) else None
 
 
 def ratio(key: str) -> str:

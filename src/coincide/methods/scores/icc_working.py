@@ -15,6 +15,16 @@ from coincide.stats.icc import Form
 from coincide.stats.icc_intervals import limits
 from coincide.stats.special import normal_quantile
 
+# Each form's denominator, over MT − ME: the mean squares of targets, raters and error, for n targets and k raters.
+DENOMINATORS = {
+    "A,1": "{MT} + ({k} − 1) × {ME} + {k} × ({MR} − {ME}) / {n}",
+    "C,1": "{MT} + ({k} − 1) × {ME}",
+    "A,k": "{MT} + ({MR} − {ME}) / {n}",
+    "C,k": "{MT}",
+    "1,1": "{MT} + ({k} − 1) × {ME}",
+    "1,k": "{MT}",
+}
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ICCWorking(Working, ABC):

@@ -1,9 +1,8 @@
 """The intraclass correlation worksheet as live formulas."""
 
-from coincide.methods.scores.icc_document import DENOMINATORS
-from coincide.methods.scores.icc_working import AnovaWorking
+from coincide.methods.scores.icc_working import DENOMINATORS, AnovaWorking
 from coincide.report.document import Measure, measure
-from coincide.report.workbook.sheet import Area, Book, Formula, Sheet
+from coincide.report.spreadsheet import Area, Book, Formula, Sheet
 from coincide.results import Result
 
 _OPERATORS = str.maketrans({"×": "*", "−": "-", " ": None})

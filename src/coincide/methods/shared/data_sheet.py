@@ -5,23 +5,43 @@ from typing import Any
 
 import numpy as np
 
-from coincide.data.dataset import Dataset
 from coincide.data.ratings import Ratings
 from coincide.data.scores import Scores
+from coincide.methods.shared.worksheet import Worksheet
 from coincide.report.document import Cell, Given
-from coincide.report.workbook.sheet import Area, Book, Sheet
+from coincide.report.spreadsheet import Area, Book, Sheet
 from coincide.results import Result, Results
 
 MOST_RATINGS = 200_000
 MOST_CELLS, MOST_COLUMNS = 400_000, 1000  # of a row per unit; past either there is a row per rating
 MOST_GROUPS = 1000
+MOST_LIVE_UNITS, MOST_LIVE_COLUMNS = 5000, 30
 _PER_UNIT = {"unit_values": "Ratings", "unit_agreement": "Pair agreement", "target_means": "Mean"}
 _LEFT_OUT = f"The data are left out: a workbook takes up to {MOST_RATINGS:,} ratings, listed unit by unit."
 
 
-def too_large(data: Dataset) -> str:
-    """Why the data cannot be written, if they cannot."""
-    return _LEFT_OUT if _size(data) > MOST_RATINGS else ""
+def of_result(book: Book, worksheet: Worksheet[Any]) -> str:
+    """Add the data and the working, as formulas where the worksheet has them, and say what the sheets hold."""
+    data, formulas = worksheet.result.data, worksheet.formulas()
+    if _size(data) > MOST_RATINGS:
+        return _LEFT_OUT
+    small = len(data.units) <= MOST_LIVE_UNITS and _fits_formulas(data)
+    if formulas and small and formulas.n_columns <= MOST_LIVE_COLUMNS:
+        formulas.write(book, _by_unit(book, data, packed=True), worksheet.result)
+        return (
+            "The Units and Working sheets are formulas on the Data sheet, and follow a change to a rating. "
+            "This sheet holds fixed values, and does not."
+        )
+    if _is_wide(data):
+        _by_unit(book, data)
+    else:
+        _long(_sheet(book, "Data"), [("", data)], None)
+    _unit_values(book, worksheet.result)
+    return (
+        "The Data sheet holds every rating. The working is given as values. Formulas are for AC1, alpha and "
+        f"the ICC by analysis of variance, with up to {MOST_LIVE_UNITS:,} units and {MOST_LIVE_COLUMNS} categories "
+        "or raters."
+    )
 
 
 def _size(data: Any) -> float:
@@ -37,7 +57,7 @@ def _is_wide(data: Any) -> bool:
     return columns <= MOST_COLUMNS and columns * len(data.units) <= MOST_CELLS
 
 
-def fits_formulas(data: Any) -> bool:
+def _fits_formulas(data: Any) -> bool:
     """Whether the ratings can stand in a row per unit. A one-way design's scores always can, side by side."""
     return isinstance(data, Scores) or _is_wide(data)
 
@@ -50,15 +70,7 @@ def labels(ratings: Ratings) -> list[Cell]:
     return list(map(Given, numbers.tolist()))
 
 
-def write(book: Book, data: Any) -> None:
-    """Add the sheet, with every rating beside its observer."""
-    if _is_wide(data):
-        by_unit(book, data)
-    else:
-        _long(_sheet(book, "Data"), [("", data)], None)
-
-
-def by_unit(book: Book, data: Any, *, packed: bool = False) -> Area:
+def _by_unit(book: Book, data: Any, *, packed: bool = False) -> Area:
     """Add the sheet with a row per unit, and return where the ratings stand. `packed` closes gaps between scores."""
     sheet, (header, rows) = _sheet(book, "Data"), _wide(data, packed)
     cluster = data.clusters
@@ -117,7 +129,7 @@ def _ratings(data: Ratings | Scores) -> Iterator[tuple[int, Cell, Cell]]:
             yield unit, names[k], 1 if count is None else int(count[place])
 
 
-def unit_values(book: Book, result: Result[Any]) -> None:
+def _unit_values(book: Book, result: Result[Any]) -> None:
     """Add the working that has a figure per unit, as values."""
     columns = {
         header: getattr(result.working, name) for name, header in _PER_UNIT.items() if name in result.working.sizes()

@@ -270,3 +270,16 @@ def paragraph(sheet: Worksheet[Any]) -> str:
         sheet.findings(),
         *compared,
     )
+
+
+def undefined(result: UndefinedResult, *, report: bool) -> Document:
+    """A group, comparison or what-if that has no value."""
+    title = result.coefficient + ("" if result.group is None else f" for {result.group}")
+    sentence = f"{result.coefficient} is undefined. {result.undefined}"
+    parts: dict[str, list[Block]] = {
+        "What was read": [Facts([("Units", result.n_units), ("Ratings", result.n_ratings)])],
+        "Result": [Headline(result.coefficient, "Undefined", "", sentence)],
+        "Notes": [Bullets(result.notes)] if result.notes else [],
+    }
+    title += f" ({result.label})" if result.label else ""
+    return Document(title, sections(parts), result.options.digits, paragraph=sentence if report else "")

@@ -21,9 +21,9 @@ from coincide.methods.shared.document import (
 )
 from coincide.methods.shared.worksheet import Worksheet
 from coincide.report import charts, wording
-from coincide.report.document import Block, Bullets, Cell, Chart, Document, Facts, Headline, Paragraph, Section, Table
+from coincide.report.document import Block, Bullets, Cell, Chart, Document, Facts, Paragraph, Section, Table
 from coincide.report.extent import Extent
-from coincide.results import Interval, Result, Results, UndefinedResult, plain
+from coincide.results import Interval, Result, Results, plain
 
 MOST_DETAILED, MOST_DETAILED_IN_FULL = 8, 50
 MOST_CHARTED = 40
@@ -31,20 +31,7 @@ MOST_OPENED = 1000  # groups whose own result is built, for their gaps, comparis
 _SHARED = ("Notes on the result", "Notes", "What this does not show")
 
 
-def undefined(result: UndefinedResult, *, report: bool) -> Document:
-    """A group, comparison or what-if that has no value."""
-    title = result.coefficient + ("" if result.group is None else f" for {result.group}")
-    sentence = f"{result.coefficient} is undefined. {result.undefined}"
-    parts: dict[str, list[Block]] = {
-        "What was read": [Facts([("Units", result.n_units), ("Ratings", result.n_ratings)])],
-        "Result": [Headline(result.coefficient, "Undefined", "", sentence)],
-        "Notes": [Bullets(result.notes)] if result.notes else [],
-    }
-    title += f" ({result.label})" if result.label else ""
-    return Document(title, sections(parts), result.options.digits, paragraph=sentence if report else "")
-
-
-class Groups:
+class GroupsDocument:
     """`sheet` gives the worksheet of one group's result."""
 
     def __init__(

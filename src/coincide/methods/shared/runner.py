@@ -22,7 +22,7 @@ from coincide.options.ratings import CoefficientOptions
 from coincide.reading.labels import Wanted
 from coincide.reading.read import read_variables
 from coincide.reading.variable import Variable
-from coincide.results import Result, Results, UndefinedResult
+from coincide.results import Result, Results, UndefinedResult, changed
 from coincide.sources.files import Source
 
 One: TypeAlias = Result[Any] | UndefinedResult
@@ -167,9 +167,7 @@ def _with_variable(result: One, variable: str | None, left_out: LeftOut | None) 
         changes["group"] = variable if result.group is None else f"{variable}, {result.group}"
     if left_out and isinstance(result, Result):
         changes["n_excluded"] = result.n_excluded + len(left_out.units)
-    marked = object.__new__(type(result))  # a copy that leaves its deferred data unread
-    vars(marked).update(vars(result), **changes)
-    return marked
+    return changed(result, **changes)
 
 
 def joined(column: str, parts: Sequence[One | Results[Any]], options: Options) -> Results[Any]:

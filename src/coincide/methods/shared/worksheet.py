@@ -1,15 +1,27 @@
 """What each kind of coefficient supplies to the outline that they all share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from coincide.report.document import Block, Cell, Paragraph, shown
 from coincide.report.extent import Extent
 from coincide.results import Result, Working
 
+if TYPE_CHECKING:
+    from coincide.report.spreadsheet import Area, Book
+
 W = TypeVar("W", bound=Working)
+
+NOT_LISTED = Paragraph("The units were counted, not listed, so they cannot be shown one by one.", "quiet")
+
+
+class Formulas(NamedTuple):
+    """A working as live formulas. `write` adds their sheets, given where the data stand, in `n_columns` columns."""
+
+    write: "Callable[[Book, Area, Result[Any]], None]"
+    n_columns: int
 
 
 class Worksheet(ABC, Generic[W]):
@@ -106,6 +118,10 @@ class Worksheet(ABC, Generic[W]):
     @abstractmethod
     def limits(self) -> list[str]:
         """What this method in particular cannot show."""
+
+    def formulas(self) -> Formulas | None:
+        """The working for a workbook, if it can be given as formulas."""
+        return None
 
 
 def arithmetic(*equations: Iterable[str]) -> Paragraph:

@@ -10,7 +10,7 @@ import xlsxwriter
 
 from coincide.messages import Refusal, counted, listed
 from coincide.report.ioa_wording import clock
-from coincide.report.workbook.sheet import literal
+from coincide.report.spreadsheet import literal
 
 MOST_ROWS, MOST_BEHAVIORS = 3600, 10
 ROWS_ON_PAGE, ROW_HEIGHT = 30, 18  # with the lines above, this fits both Letter and A4

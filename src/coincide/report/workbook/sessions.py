@@ -6,7 +6,7 @@ from coincide.behavior.frames import as_dicts
 from coincide.behavior.ioa import IOAResult
 from coincide.behavior.study import Study
 from coincide.report.document import Cell, Given
-from coincide.report.workbook.sheet import Book
+from coincide.report.spreadsheet import Book
 
 MOST_ROWS = 100_000
 _LEFT_OUT = f"The sheet of values is left out: it takes up to {MOST_ROWS:,} rows."
