@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo app test lint bench coverage
+.PHONY: demo app test lint stub bench coverage
 
 demo: .venv/.run
 	$(BIN)/coincide demo
@@ -19,6 +19,11 @@ lint: .venv/.test .venv/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m pytest tests/api/type_checkers.py
+
+# The signatures that type checkers and editors read. Run it after changing an option or adding a command.
+stub: .venv/.run
+	$(BIN)/python tools/write_stub.py
 
 bench: .venv/.test .venv/.peers
 	$(BIN)/python benchmarks/peers.py $(ARGS)

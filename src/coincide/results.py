@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache, cached_property, singledispatch
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar, cast, overload
 
 import numpy as np
 
@@ -203,6 +203,20 @@ class Working:
 
 W = TypeVar("W", bound=Working, covariant=True)
 T = TypeVar("T")
+D = TypeVar("D", covariant=True)
+
+
+class _Diagnosing(Protocol[D]):
+    def diagnostics(self) -> D: ...
+
+
+class _Diagnosable(Protocol[D]):
+    """A result whose working gives diagnostics of type `D`. By it, type checkers know `Result.diagnostics`."""
+
+    @property
+    def working(self) -> _Diagnosing[D]: ...
+    @property
+    def _diagnostics(self) -> object: ...
 
 
 class Deferred(Generic[T]):
@@ -284,9 +298,13 @@ class Result(Outcome, Generic[W]):
         """A Polars frame of one row, with the columns that several results have."""
         return Results("", [self.group], [self].__getitem__, self.options).to_frame()  # type: ignore[list-item]
 
-    @cached_property
-    def diagnostics(self) -> Any:
+    @property
+    def diagnostics(self: "_Diagnosable[D]") -> D:
         """Where the disagreement lies, by unit, category and observer."""
+        return cast(D, self._diagnostics)
+
+    @cached_property
+    def _diagnostics(self) -> Any:
         return self.working.diagnostics()
 
     def to_dict(self) -> dict[str, Any]:

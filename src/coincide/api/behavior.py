@@ -13,7 +13,14 @@ if TYPE_CHECKING:
     from coincide.behavior.study import Study
 
 
-@command(IOAOptions)
+@command(
+    IOAOptions,
+    shell=[
+        "coincide ioa intervals.csv --method scored-interval",
+        "coincide ioa log.csv --method mean-count --bin 10 --duration 5:00",
+        "coincide ioa primary.json reliability.json --method time-window --window 2",
+    ],
+)
 def ioa(source: Source, options: IOAOptions) -> "IOAResult | IOAResults":
     """Percent agreement between two observers of one session, by the classic methods.
 
@@ -22,9 +29,10 @@ def ioa(source: Source, options: IOAOptions) -> "IOAResult | IOAResults":
     DataTracker or Datavyu. Each behavior gets its own result, with the places where the observers differed.
 
     Examples:
-        coincide ioa intervals.csv --method scored-interval
-        coincide ioa log.csv --method mean-count --bin 10 --duration 5:00
-        coincide ioa primary.json reliability.json --method time-window --window 2
+        >>> import coincide
+        >>> intervals = {"Ann": [1, 0, 1, 1, 0, 0, 1, 0], "Ben": [1, 0, 0, 1, 0, 0, 1, 0]}
+        >>> float(coincide.ioa(intervals, method="scored-interval"))
+        75.0
     """
     from coincide.behavior.ioa import compute_ioa
 
@@ -35,7 +43,14 @@ def ioa(source: Source, options: IOAOptions) -> "IOAResult | IOAResults":
     return compute_ioa(source, options, coefficient)
 
 
-@command(StudyOptions)
+@command(
+    StudyOptions,
+    shell=[
+        "coincide study study.csv --method mean-count --bin 10 --checklist",
+        "coincide study study.csv --method total-count --method tantrum=total-duration",
+        "coincide study sessions/ --method time-window --window 2 --report agreement.html",
+    ],
+)
 def study(source: Source, options: StudyOptions) -> "Study":
     """Mean and range of agreement over many sessions, by client, behavior, phase and observer.
 
@@ -44,9 +59,19 @@ def study(source: Source, options: StudyOptions) -> "Study":
     observations had a second observer, and points out any observer whose agreement is falling.
 
     Examples:
-        coincide study study.csv --method mean-count --bin 10 --checklist
-        coincide study study.csv --method total-count --method tantrum=total-duration
-        coincide study sessions/ --method time-window --window 2 --report agreement.html
+        >>> import coincide
+        >>> sessions = {
+        ...     "client": ["C1"] * 8,
+        ...     "behavior": ["calling out"] * 8,
+        ...     "phase": ["baseline"] * 8,
+        ...     "observation": [1, 1, 1, 1, 2, 2, 2, 2],
+        ...     "observer": ["Ann", "Ann", "Ben", "Ben"] * 2,
+        ...     "interval": [1, 2] * 4,
+        ...     "value": [1, 0, 1, 0, 1, 1, 1, 0],
+        ... }
+        >>> group = coincide.study(sessions, method="interval-by-interval").groups[0]
+        >>> group.mean, group.min, group.max
+        (75.0, 50.0, 100.0)
     """
     from coincide.behavior.study import compute_study
 

@@ -1,24 +1,23 @@
 """The table of commands that Python, the command line, the record and the page share."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
+from inspect import Parameter
+from typing import Any, Literal, TypeVar, get_args
 
 from coincide.api.remedies import Attempt
 from coincide.data.dataset import Source
 from coincide.messages import Remedy
-from coincide.options.base import Options, declared
+from coincide.options.base import Option, Options, Topic, declared
 from coincide.options.reading import SourceOptions
 from coincide.reading.read import save_reading
 from coincide.reading.reading import PLAIN
-from coincide.results import Outcome, Results
+from coincide.results import Outcome
 from coincide.sources.frames import PerObserver
 from coincide.sources.opened import Opened
 
-P = ParamSpec("P")
 O = TypeVar("O", bound=Options)  # noqa: E741
-R = TypeVar("R", bound=Outcome, covariant=True)
 
 
 @dataclass(frozen=True)
@@ -27,9 +26,15 @@ class Command:
 
     name: str
     help: str
+    shell_examples: tuple[str, ...]
     options: type[Options]
     compute: Callable[[Any, Any], Outcome]
-    takes: str
+    takes: Literal["files", "nothing"]
+
+    @property
+    def keywords(self) -> list[Option]:
+        """The options by topic, with the question first."""
+        return sorted(declared(self.options).values(), key=lambda each: get_args(Topic).index(each.topic))
 
     def run(self, source: Source, given: dict[str, Any]) -> Outcome:
         """Check the options, compute, and write the report if one was asked for."""
@@ -57,36 +62,36 @@ class Command:
 COMMANDS: dict[str, Command] = {}
 
 
-class Function(Protocol[P, R]):
-    """A command as Python calls it: the data, then each option as a keyword."""
-
-    @overload
-    def __call__(self, data: Source, /, *, by: str | Iterable[object], **options: Any) -> Results[R]: ...
-    @overload
-    def __call__(self, data: Source = None, /, *args: P.args, **kwargs: P.kwargs) -> R: ...
-
-
 def command(
-    options: Callable[P, O], takes: str = "files"
-) -> Callable[[Callable[[Source, O], R | Results[R]]], Function[P, R]]:
-    """Register a computation, and give it the fields of `options` as keywords. It `takes` files or nothing."""
+    options: type[O], *, shell: Sequence[str], takes: Literal["files", "nothing"] = "files"
+) -> Callable[[Callable[[Source, O], Outcome]], Callable[..., Outcome]]:
+    """Register a computation, and make it a function whose keywords are the fields of `options`.
 
-    def register(compute: Callable[[Source, O], R | Results[R]]) -> Function[P, R]:
+    Its docstring ends with examples in Python, and `shell` has those for the command line.
+    Type checkers read the function's signature in `__init__.pyi`, which `make stub` writes.
+    """
+
+    def register(compute: Callable[[Source, O], Outcome]) -> Callable[..., Outcome]:
         name, doc = compute.__name__.replace("_", "-"), inspect.getdoc(compute) or ""
-        entry = COMMANDS[name] = Command(name, doc, cast(type[Options], options), compute, takes)
+        description = doc.partition("Examples:")[0].strip()
+        entry = COMMANDS[name] = Command(name, description, tuple(shell), options, compute, takes)
 
         def function(data: Source = None, /, *more: Source, **given: Any) -> Outcome:
             return entry.run(PerObserver((data, *more)) if more else data, given)
 
-        known = declared(entry.options).values()
-        first = [] if takes == "nothing" else [inspect.Parameter("data", inspect.Parameter.VAR_POSITIONAL)]
-        keywords = [
-            inspect.Parameter(each.name, inspect.Parameter.KEYWORD_ONLY, default=each.default) for each in known
-        ]
         function.__module__ = compute.__module__
         function.__name__ = function.__qualname__ = compute.__name__
-        function.__doc__ = "\n".join([doc, "", "Options:", *(f"    {each.name}: {each.help}" for each in known)])
-        function.__dict__["__signature__"] = inspect.Signature(first + keywords)
-        return cast(Function[P, R], function)
+        function.__doc__ = "\n".join(
+            [doc, "", "Options:", *(f"    {each.name}: {each.help}" for each in entry.keywords)]
+        )
+        function.__dict__["__signature__"] = _signature(entry)
+        return function
 
     return register
+
+
+def _signature(entry: Command) -> inspect.Signature:
+    """What `help` and notebooks show."""
+    data = [Parameter("data", Parameter.POSITIONAL_ONLY), Parameter("more", Parameter.VAR_POSITIONAL)]
+    keywords = [Parameter(each.name, Parameter.KEYWORD_ONLY, default=each.default) for each in entry.keywords]
+    return inspect.Signature(keywords if entry.takes == "nothing" else data + keywords)

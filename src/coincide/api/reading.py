@@ -10,14 +10,22 @@ from coincide.sources.files import Source
 from coincide.sources.opened import Opened
 
 
-@command(ReadOptions)
+@command(
+    ReadOptions,
+    shell=[
+        "coincide read ratings.xlsx",
+        'coincide read coded/ --paths "codes_{observer}" --save-reading coded.toml',
+        "coincide read sessions/ --method total-count",
+    ],
+)
 def read(data: Source, options: ReadOptions) -> TidyRows:
     """Show how the files would be read, and the first ratings with their roles. Nothing is computed.
 
     Examples:
-        coincide read ratings.xlsx
-        coincide read coded/ --paths "codes_{observer}" --save-reading coded.toml
-        coincide read sessions/ --method total-count
+        >>> import coincide
+        >>> found = coincide.read({"Clip": ["a", "b", "c"], "Ann": ["on", "off", "on"], "Ben": ["on", "on", "on"]})
+        >>> found.names["observer"], found.names["unit"]
+        (['Ann', 'Ben'], ['a', 'b', 'c'])
     """
     if options.pseudonymize:
         raise Refusal("This shows the data's own names and headings, so it takes no " + mention("pseudonymize") + ".")

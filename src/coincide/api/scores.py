@@ -11,7 +11,15 @@ from coincide.options.scores import CCCOptions, ICCOptions
 from coincide.results import Result, Results
 
 
-@command(ICCOptions)
+@command(
+    ICCOptions,
+    shell=[
+        "coincide icc scores.csv --agreement absolute --measure single",
+        "coincide icc scores.csv --agreement absolute --measure single --raters random",
+        "coincide icc scores.csv --agreement consistency --measure average --incomplete --k 2",
+        "coincide icc scores.csv --model one-way --measure single --cluster client",
+    ],
+)
 def icc(data: Source, options: ICCOptions) -> Result[ICCWorking] | Results[Result[ICCWorking]]:
     """How much of the variation in numeric scores lies between targets, not between raters?
 
@@ -22,15 +30,22 @@ def icc(data: Source, options: ICCOptions) -> Result[ICCWorking] | Results[Resul
     Reference: Shrout and Fleiss (1979), Psychological Bulletin 86, 420-428.
 
     Examples:
-        coincide icc scores.csv --agreement absolute --measure single
-        coincide icc scores.csv --agreement absolute --measure single --raters random
-        coincide icc scores.csv --agreement consistency --measure average --incomplete --k 2
-        coincide icc scores.csv --model one-way --measure single --cluster client
+        >>> import coincide
+        >>> scores = {"Ann": [12, 15, 9, 20, 17, 11], "Ben": [14, 16, 9, 23, 18, 14]}
+        >>> result = coincide.icc(scores, agreement="absolute", measure="single")
+        >>> round(result.estimate, 2), round(result.working.ms_error, 2)
+        (0.9, 0.73)
     """
     return analyze(data, options, ICCAnalysis)
 
 
-@command(CCCOptions)
+@command(
+    CCCOptions,
+    shell=[
+        "coincide ccc meters.csv",
+        "coincide ccc scores.csv --observers Ana,Ben --cluster client",
+    ],
+)
 def ccc(data: Source, options: CCCOptions) -> Result[CCCWorking] | Results[Result[CCCWorking]]:
     """How closely do two observers' or instruments' numeric scores match?
 
@@ -40,7 +55,9 @@ def ccc(data: Source, options: CCCOptions) -> Result[CCCWorking] | Results[Resul
     Reference: Bland and Altman (1986), Lancet 327, 307-310.
 
     Examples:
-        coincide ccc meters.csv
-        coincide ccc scores.csv --observers Ana,Ben --cluster client
+        >>> import coincide
+        >>> result = coincide.ccc([12, 15, 9, 20, 17, 11], [14, 16, 9, 23, 18, 14])
+        >>> round(result.estimate, 2), round(result.working.bias, 2)
+        (0.89, -1.67)
     """
     return analyze(data, options, CCCAnalysis)

@@ -3,7 +3,6 @@
 import importlib
 import importlib.util
 import sys
-import textwrap
 from typing import Any
 
 import click
@@ -84,12 +83,12 @@ def computing_command(entry: Command) -> click.Command:
             sys.exit(2)
 
     arguments = [] if entry.takes == "nothing" else [click.Argument(["files"], nargs=-1, required=True)]
-    text, _, examples = entry.help.partition("Examples:\n")
+    examples = "".join(f"\n  {line}" for line in entry.shell_examples)
     command = _Topical(
         entry.name,
         callback=run,
         params=[*arguments, *map(_option, known.values()), JSON],
-        help=f"{text}\b\nExamples:\n{textwrap.indent(textwrap.dedent(examples), '  ')}",
+        help=f"{entry.help}\n\n\b\nExamples:{examples}",
     )
     command.topics = {name: option.topic for name, option in known.items()}
     return command

@@ -1,13 +1,24 @@
 """Options of the coefficients that treat ratings as categories."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Protocol, TypeAlias
 
 from coincide.messages import Refusal, mention
 from coincide.options import kinds
 from coincide.options.base import option
 from coincide.options.ratings import CoefficientOptions
+
+
+class Matrix(Protocol):
+    """A NumPy array or a dataframe."""
+
+    def __array__(self) -> Any: ...
+
+
+Weights: TypeAlias = str | os.PathLike[str] | Matrix | Sequence[Sequence[float]]
+Level: TypeAlias = Weights | Callable[[Any, Any], float]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +51,7 @@ class CategoryOptions(CoefficientOptions):
 class AgreementOptions(CategoryOptions):
     """Kappas, Brennan-Prediger and percent agreement."""
 
-    weights: Any = option(
+    weights: Weights | Mapping[str, Weights] | None = option(
         kinds.per_variable(
             kinds.choice_or_matrix("none", "linear", "quadratic", "ordinal", "radical", "ratio", "circular", "bipolar")
         ),
@@ -77,7 +88,7 @@ class AC1Options(AgreementOptions):
 class AlphaOptions(CategoryOptions):
     """The alpha worksheet."""
 
-    level: Any = option(
+    level: Level | Mapping[str, Level] | None = option(
         kinds.per_variable(kinds.choice_or_matrix("nominal", "ordinal", "interval", "ratio", "circular", "bipolar")),
         "question",
         "Level of measurement",

@@ -15,7 +15,7 @@ MOST_SAVED_BYTES = 1 << 20
 # What holds for one week's files only, and so is never saved.
 NOT_SAVED = ("skip_rows", "exclude", "accept", "as_is")
 
-Headings = str | Sequence[str] | None
+Headings = str | Sequence[str | int] | None
 Pairs = Mapping[Any, Any] | str | Sequence[str] | None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Literal
+from typing import Any, Literal
 
 from coincide.messages import Refusal, Remedy, mention
 from coincide.options import kinds
@@ -109,7 +109,7 @@ class ICCOptions(FormOptions, ScoreOptions):
         "For an average form with missing scores: how many scores practice will average. "
         "When not given, the harmonic mean of the scores per target.",
     )
-    what_if_shift: Mapping[str, float] | None = option(
+    what_if_shift: Mapping[Any, float] | None = option(
         kinds.AMOUNTS,
         "what-if",
         "What if a rater scored higher by",

@@ -124,5 +124,5 @@ class ScoreSheet(Worksheet[S]):
         yield gap_pattern(absent, list(observers), names, len(short), titles)
 
     def diagnostics(self) -> Iterator[Block]:
-        if self.data.listed:
-            yield from tables(self.result.diagnostics, self.extent, self.unit, self.observer, self.sized)
+        if self.data.listed and (found := self.result.diagnostics):
+            yield from tables(found, self.extent, self.unit, self.observer, self.sized)

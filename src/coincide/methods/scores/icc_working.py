@@ -93,6 +93,10 @@ class ICCWorking(Working, ABC):
     def test(self) -> FTest:
         """The test of ICC = 0."""
 
+    @abstractmethod
+    def diagnostics(self) -> ScoreDiagnostics | None:
+        """Where the scores disagree. None for a table that was summarized in its engine."""
+
     def textbook_interval(self, level: float) -> Interval:
         low, high = limits(self.squares, self.form, self.k, level, new_raters=False)
         method = "McGraw and Wong's F interval"
