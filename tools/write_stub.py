@@ -12,7 +12,9 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from coincide import api
 from coincide.api import types
+from coincide.methods.shared.variables import PER_VARIABLE
 from coincide.options.base import Option
+from coincide.options.categories import Array
 
 STUB = Path(__file__).parent.parent / "src" / "coincide" / "api" / "__init__.pyi"
 HEAD = '''"""Written by `make stub` from the declared options. Do not edit."""
@@ -82,10 +84,18 @@ def overloads(command: api.Command) -> Iterator[Overload]:
 
 def _for_one_variable(keywords: dict[str, Keyword]) -> dict[str, Keyword]:
     kept = {name: each for name, each in keywords.items() if name not in MAY_GIVE_SEVERAL}
-    for name in kept.keys() & {"level", "weights"}:  # a dict has a value for each variable
-        single = union(each for each in members(kept[name].hint) if get_origin(each) is not Mapping)
-        kept[name] = replace(kept[name], hint=single)
+    for name in kept.keys() & PER_VARIABLE:
+        kept[name] = replace(kept[name], hint=union(_other_than_dicts(kept[name].hint)))
     return kept | {"by": Keyword(NoneType, "None"), "value": Keyword(str | None, "None")}
+
+
+def _other_than_dicts(hint: Any) -> Iterator[Any]:
+    """A dict is an iterable too."""
+    for each in members(hint):
+        if get_origin(each) is Iterable:
+            yield from (_subscripted(Sequence, *get_args(each)), Array)
+        elif get_origin(each) is not Mapping:
+            yield each
 
 
 def _requiring(name: str, keywords: dict[str, Keyword]) -> dict[str, Keyword]:

@@ -49,7 +49,7 @@ def test_every_public_name_is_there_and_no_other():
 def test_importing_loads_neither_the_record_nor_the_other_types():
     script = "import sys, coincide; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert not {coincide.record.__name__, types.__name__, coincide.Study.__module__} & set(loaded)
+    assert not {coincide.record.__name__, types.__name__} & set(loaded)
 
 
 @pytest.mark.parametrize(("incomplete", "working"), [(False, "AnovaWorking"), (True, "REMLWorking")])

@@ -32,7 +32,7 @@ coincide.sample_size("ratings.csv", coefficient="ac1")  # error
 
 # Keywords
 coincide.alpha(scores, level="ordinal", categories=range(5), observers=[1, 2], confidence=0.9)
-coincide.alpha(scores, categories=np.arange(5))
+assert_type(coincide.alpha(scores, categories=np.arange(5)), Result[AlphaWorking])
 coincide.alpha(scores, level=lambda a, b: abs(a - b))
 coincide.alpha(scores, level=Path("distances.csv"))
 coincide.cohen(scores, weights=np.eye(2))
@@ -69,6 +69,7 @@ assert_type(either, Result[AlphaWorking] | Results[Result[AlphaWorking]])
 assert_type(either.to_frame(), pl.DataFrame)
 print(either.estimate)  # error
 print(coincide.ac1("ratings.csv", columns="{observer}_{variable}").estimate)  # error
+print(coincide.ac1("ratings.csv", categories={"tone": ["low", "high"]}).estimate)  # error
 if isinstance(either, Results):
     assert_type(either[0].variable, str | None)
 else:

@@ -5,7 +5,7 @@
 
 from coincide.api.commands import COMMANDS, Command
 from coincide.api.types import AgreementWorking, AlphaWorking, AnovaWorking, CCCWorking, Data, ICCWorking, IOAResult, IOAResults, SampleSize, Study, TidyRows
-from coincide.options.categories import Matrix
+from coincide.options.categories import Array
 from coincide.results import Result, Results
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
@@ -22,8 +22,8 @@ _Pairs: TypeAlias = Mapping[Any, Any] | str | Iterable[str] | None
 @overload
 def ac1(
     data: Data, /, *more: Data, by: None = None, cluster: str | Iterable[object] | None = None, pool: bool = False,
-    categories: Iterable[str | float] | None = None,
-    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | None = None,
+    categories: Sequence[str | float] | Array | None = None,
+    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | None = None,
     incomplete: bool = False, unit: _Headings = None, observer: _Headings = None, value: str | None = None,
     id: str | None = None, no_id: bool = False, observers: _Headings = None, ignore: _Headings = None,
     sheet: str | None = None, constant: _Pairs = None, header_rows: Iterable[int] | int | str | None = None,
@@ -41,8 +41,8 @@ def ac1(
 @overload
 def ac1(
     data: Data, /, *more: Data, by: str | Iterable[object], cluster: str | Iterable[object] | None = None,
-    pool: bool = False, categories: Iterable[str | float] | None = None,
-    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]]] | None = None,
+    pool: bool = False, categories: Iterable[str | float] | Mapping[str, Iterable[str | float]] | None = None,
+    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]]] | None = None,
     incomplete: bool = False, unit: _Headings = None, observer: _Headings = None, value: _Headings = None,
     id: str | None = None, no_id: bool = False, observers: _Headings = None, ignore: _Headings = None,
     column: _Pairs = None, columns: str | None = None, cells: _Pairs = None, paths: str | None = None,
@@ -61,8 +61,8 @@ def ac1(
 @overload
 def ac1(
     data: Data, /, *more: Data, by: str | Iterable[object] | None = None, cluster: str | Iterable[object] | None = None,
-    pool: bool = False, categories: Iterable[str | float] | None = None,
-    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]]] | None = None,
+    pool: bool = False, categories: Iterable[str | float] | Mapping[str, Iterable[str | float]] | None = None,
+    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]]] | None = None,
     incomplete: bool = False, unit: _Headings = None, observer: _Headings = None, value: _Headings = None,
     id: str | None = None, no_id: bool = False, observers: _Headings = None, ignore: _Headings = None,
     column: _Pairs = None, columns: str | None = None, cells: _Pairs = None, paths: str | None = None,
@@ -82,8 +82,8 @@ def ac1(
 @overload
 def alpha(
     data: Data, /, *more: Data, by: None = None, cluster: str | Iterable[object] | None = None, pool: bool = False,
-    categories: Iterable[str | float] | None = None,
-    level: Literal['nominal', 'ordinal', 'interval', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | Callable[[Any, Any], float] | None = None,
+    categories: Sequence[str | float] | Array | None = None,
+    level: Literal['nominal', 'ordinal', 'interval', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | Callable[[Any, Any], float] | None = None,
     period: float | None = None, unit: _Headings = None, observer: _Headings = None, value: str | None = None,
     id: str | None = None, no_id: bool = False, observers: _Headings = None, ignore: _Headings = None,
     sheet: str | None = None, constant: _Pairs = None, header_rows: Iterable[int] | int | str | None = None,
@@ -100,8 +100,8 @@ def alpha(
 @overload
 def alpha(
     data: Data, /, *more: Data, by: str | Iterable[object], cluster: str | Iterable[object] | None = None,
-    pool: bool = False, categories: Iterable[str | float] | None = None,
-    level: Literal['nominal', 'ordinal', 'interval', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | Callable[[Any, Any], float] | Mapping[str, Literal['nominal', 'ordinal', 'interval', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | Callable[[Any, Any], float]] | None = None,
+    pool: bool = False, categories: Iterable[str | float] | Mapping[str, Iterable[str | float]] | None = None,
+    level: Literal['nominal', 'ordinal', 'interval', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | Callable[[Any, Any], float] | Mapping[str, Literal['nominal', 'ordinal', 'interval', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | Callable[[Any, Any], float]] | None = None,
     period: float | None = None, unit: _Headings = None, observer: _Headings = None, value: _Headings = None,
     id: str | None = None, no_id: bool = False, observers: _Headings = None, ignore: _Headings = None,
     column: _Pairs = None, columns: str | None = None, cells: _Pairs = None, paths: str | None = None,
@@ -120,8 +120,8 @@ def alpha(
 @overload
 def alpha(
     data: Data, /, *more: Data, by: str | Iterable[object] | None = None, cluster: str | Iterable[object] | None = None,
-    pool: bool = False, categories: Iterable[str | float] | None = None,
-    level: Literal['nominal', 'ordinal', 'interval', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | Callable[[Any, Any], float] | Mapping[str, Literal['nominal', 'ordinal', 'interval', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | Callable[[Any, Any], float]] | None = None,
+    pool: bool = False, categories: Iterable[str | float] | Mapping[str, Iterable[str | float]] | None = None,
+    level: Literal['nominal', 'ordinal', 'interval', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | Callable[[Any, Any], float] | Mapping[str, Literal['nominal', 'ordinal', 'interval', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | Callable[[Any, Any], float]] | None = None,
     period: float | None = None, unit: _Headings = None, observer: _Headings = None, value: _Headings = None,
     id: str | None = None, no_id: bool = False, observers: _Headings = None, ignore: _Headings = None,
     column: _Pairs = None, columns: str | None = None, cells: _Pairs = None, paths: str | None = None,
@@ -141,8 +141,8 @@ def alpha(
 @overload
 def brennan_prediger(
     data: Data, /, *more: Data, by: None = None, cluster: str | Iterable[object] | None = None, pool: bool = False,
-    categories: Iterable[str | float] | None = None,
-    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | None = None,
+    categories: Sequence[str | float] | Array | None = None,
+    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | None = None,
     incomplete: bool = False, unit: _Headings = None, observer: _Headings = None, value: str | None = None,
     id: str | None = None, no_id: bool = False, observers: _Headings = None, ignore: _Headings = None,
     sheet: str | None = None, constant: _Pairs = None, header_rows: Iterable[int] | int | str | None = None,
@@ -159,8 +159,8 @@ def brennan_prediger(
 @overload
 def brennan_prediger(
     data: Data, /, *more: Data, by: str | Iterable[object], cluster: str | Iterable[object] | None = None,
-    pool: bool = False, categories: Iterable[str | float] | None = None,
-    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]]] | None = None,
+    pool: bool = False, categories: Iterable[str | float] | Mapping[str, Iterable[str | float]] | None = None,
+    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]]] | None = None,
     incomplete: bool = False, unit: _Headings = None, observer: _Headings = None, value: _Headings = None,
     id: str | None = None, no_id: bool = False, observers: _Headings = None, ignore: _Headings = None,
     column: _Pairs = None, columns: str | None = None, cells: _Pairs = None, paths: str | None = None,
@@ -178,8 +178,8 @@ def brennan_prediger(
 @overload
 def brennan_prediger(
     data: Data, /, *more: Data, by: str | Iterable[object] | None = None, cluster: str | Iterable[object] | None = None,
-    pool: bool = False, categories: Iterable[str | float] | None = None,
-    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]]] | None = None,
+    pool: bool = False, categories: Iterable[str | float] | Mapping[str, Iterable[str | float]] | None = None,
+    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]]] | None = None,
     incomplete: bool = False, unit: _Headings = None, observer: _Headings = None, value: _Headings = None,
     id: str | None = None, no_id: bool = False, observers: _Headings = None, ignore: _Headings = None,
     column: _Pairs = None, columns: str | None = None, cells: _Pairs = None, paths: str | None = None,
@@ -249,8 +249,8 @@ def ccc(
 @overload
 def cohen(
     data: Data, /, *more: Data, by: None = None, cluster: str | Iterable[object] | None = None, pool: bool = False,
-    categories: Iterable[str | float] | None = None,
-    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | None = None,
+    categories: Sequence[str | float] | Array | None = None,
+    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | None = None,
     incomplete: bool = False, unit: _Headings = None, observer: _Headings = None, value: str | None = None,
     id: str | None = None, no_id: bool = False, observers: _Headings = None, ignore: _Headings = None,
     sheet: str | None = None, constant: _Pairs = None, header_rows: Iterable[int] | int | str | None = None,
@@ -267,8 +267,8 @@ def cohen(
 @overload
 def cohen(
     data: Data, /, *more: Data, by: str | Iterable[object], cluster: str | Iterable[object] | None = None,
-    pool: bool = False, categories: Iterable[str | float] | None = None,
-    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]]] | None = None,
+    pool: bool = False, categories: Iterable[str | float] | Mapping[str, Iterable[str | float]] | None = None,
+    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]]] | None = None,
     incomplete: bool = False, unit: _Headings = None, observer: _Headings = None, value: _Headings = None,
     id: str | None = None, no_id: bool = False, observers: _Headings = None, ignore: _Headings = None,
     column: _Pairs = None, columns: str | None = None, cells: _Pairs = None, paths: str | None = None,
@@ -286,8 +286,8 @@ def cohen(
 @overload
 def cohen(
     data: Data, /, *more: Data, by: str | Iterable[object] | None = None, cluster: str | Iterable[object] | None = None,
-    pool: bool = False, categories: Iterable[str | float] | None = None,
-    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]]] | None = None,
+    pool: bool = False, categories: Iterable[str | float] | Mapping[str, Iterable[str | float]] | None = None,
+    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]]] | None = None,
     incomplete: bool = False, unit: _Headings = None, observer: _Headings = None, value: _Headings = None,
     id: str | None = None, no_id: bool = False, observers: _Headings = None, ignore: _Headings = None,
     column: _Pairs = None, columns: str | None = None, cells: _Pairs = None, paths: str | None = None,
@@ -306,8 +306,8 @@ def cohen(
 @overload
 def fleiss(
     data: Data, /, *more: Data, by: None = None, cluster: str | Iterable[object] | None = None, pool: bool = False,
-    categories: Iterable[str | float] | None = None,
-    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | None = None,
+    categories: Sequence[str | float] | Array | None = None,
+    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | None = None,
     incomplete: bool = False, unit: _Headings = None, observer: _Headings = None, value: str | None = None,
     id: str | None = None, no_id: bool = False, observers: _Headings = None, ignore: _Headings = None,
     sheet: str | None = None, constant: _Pairs = None, header_rows: Iterable[int] | int | str | None = None,
@@ -324,8 +324,8 @@ def fleiss(
 @overload
 def fleiss(
     data: Data, /, *more: Data, by: str | Iterable[object], cluster: str | Iterable[object] | None = None,
-    pool: bool = False, categories: Iterable[str | float] | None = None,
-    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]]] | None = None,
+    pool: bool = False, categories: Iterable[str | float] | Mapping[str, Iterable[str | float]] | None = None,
+    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]]] | None = None,
     incomplete: bool = False, unit: _Headings = None, observer: _Headings = None, value: _Headings = None,
     id: str | None = None, no_id: bool = False, observers: _Headings = None, ignore: _Headings = None,
     column: _Pairs = None, columns: str | None = None, cells: _Pairs = None, paths: str | None = None,
@@ -343,8 +343,8 @@ def fleiss(
 @overload
 def fleiss(
     data: Data, /, *more: Data, by: str | Iterable[object] | None = None, cluster: str | Iterable[object] | None = None,
-    pool: bool = False, categories: Iterable[str | float] | None = None,
-    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]]] | None = None,
+    pool: bool = False, categories: Iterable[str | float] | Mapping[str, Iterable[str | float]] | None = None,
+    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]]] | None = None,
     incomplete: bool = False, unit: _Headings = None, observer: _Headings = None, value: _Headings = None,
     id: str | None = None, no_id: bool = False, observers: _Headings = None, ignore: _Headings = None,
     column: _Pairs = None, columns: str | None = None, cells: _Pairs = None, paths: str | None = None,
@@ -531,8 +531,8 @@ def ioa(
 @overload
 def percent(
     data: Data, /, *more: Data, by: None = None, cluster: str | Iterable[object] | None = None, pool: bool = False,
-    categories: Iterable[str | float] | None = None,
-    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | None = None,
+    categories: Sequence[str | float] | Array | None = None,
+    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | None = None,
     incomplete: bool = False, unit: _Headings = None, observer: _Headings = None, value: str | None = None,
     id: str | None = None, no_id: bool = False, observers: _Headings = None, ignore: _Headings = None,
     sheet: str | None = None, constant: _Pairs = None, header_rows: Iterable[int] | int | str | None = None,
@@ -549,8 +549,8 @@ def percent(
 @overload
 def percent(
     data: Data, /, *more: Data, by: str | Iterable[object], cluster: str | Iterable[object] | None = None,
-    pool: bool = False, categories: Iterable[str | float] | None = None,
-    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]]] | None = None,
+    pool: bool = False, categories: Iterable[str | float] | Mapping[str, Iterable[str | float]] | None = None,
+    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]]] | None = None,
     incomplete: bool = False, unit: _Headings = None, observer: _Headings = None, value: _Headings = None,
     id: str | None = None, no_id: bool = False, observers: _Headings = None, ignore: _Headings = None,
     column: _Pairs = None, columns: str | None = None, cells: _Pairs = None, paths: str | None = None,
@@ -568,8 +568,8 @@ def percent(
 @overload
 def percent(
     data: Data, /, *more: Data, by: str | Iterable[object] | None = None, cluster: str | Iterable[object] | None = None,
-    pool: bool = False, categories: Iterable[str | float] | None = None,
-    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Matrix | Sequence[Sequence[float]]] | None = None,
+    pool: bool = False, categories: Iterable[str | float] | Mapping[str, Iterable[str | float]] | None = None,
+    weights: Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]] | Mapping[str, Literal['none', 'linear', 'quadratic', 'ordinal', 'radical', 'ratio', 'circular', 'bipolar'] | PathLike[str] | Array | Sequence[Sequence[float]]] | None = None,
     incomplete: bool = False, unit: _Headings = None, observer: _Headings = None, value: _Headings = None,
     id: str | None = None, no_id: bool = False, observers: _Headings = None, ignore: _Headings = None,
     column: _Pairs = None, columns: str | None = None, cells: _Pairs = None, paths: str | None = None,

@@ -11,13 +11,13 @@ from coincide.options.base import option
 from coincide.options.ratings import CoefficientOptions
 
 
-class Matrix(Protocol):
-    """A NumPy array or a dataframe."""
+class Array(Protocol):
+    """A NumPy array, a series or a dataframe."""
 
     def __array__(self) -> Any: ...
 
 
-Weights: TypeAlias = str | os.PathLike[str] | Matrix | Sequence[Sequence[float]]
+Weights: TypeAlias = str | os.PathLike[str] | Array | Sequence[Sequence[float]]
 Level: TypeAlias = Weights | Callable[[Any, Any], float]
 
 
