@@ -366,14 +366,14 @@ class UndefinedResult(Outcome):
 R = TypeVar("R", bound=Outcome, covariant=True)
 
 
-class Results(Outcome, Sequence[R | UndefinedResult]):
+class Results(Outcome, Sequence[R]):
     """One result per value of `column`. Each is built when first read; `summary` gives a table without them."""
 
     def __init__(
         self,
         column: str,
         groups: Sequence[str],
-        build: Callable[[int], R | UndefinedResult],
+        build: Callable[[int], R],
         options: Options,
         summary: Callable[[], Mapping[str, Any]] | None = None,
     ) -> None:
@@ -384,10 +384,10 @@ class Results(Outcome, Sequence[R | UndefinedResult]):
         return len(self.groups)
 
     @overload
-    def __getitem__(self, index: int) -> R | UndefinedResult: ...
+    def __getitem__(self, index: int) -> R: ...
     @overload
-    def __getitem__(self, index: slice) -> list[R | UndefinedResult]: ...
-    def __getitem__(self, index: int | slice) -> R | UndefinedResult | list[R | UndefinedResult]:
+    def __getitem__(self, index: slice) -> list[R]: ...
+    def __getitem__(self, index: int | slice) -> R | list[R]:
         chosen = range(len(self))[index]
         return self._build(chosen) if isinstance(chosen, int) else [self._build(i) for i in chosen]
 

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 import coincide
-from coincide import AgreementWorking, AlphaWorking, AnovaWorking, ICCWorking, Result, Results
+from coincide import AgreementWorking, AlphaWorking, AnovaWorking, ICCWorking, Result, Results, UndefinedResult
 
 ann, ben = ["a", "b", "a"], ["a", "b", "b"]
 scores = np.array([[1.0, 2.0], [3.0, 4.0]])
@@ -51,7 +51,7 @@ coincide.alhpa(scores)  # error
 
 # Groups
 groups = coincide.alpha("ratings.csv", by="client", level="ordinal")
-assert_type(groups, Results[Result[AlphaWorking]])
+assert_type(groups, Results[Result[AlphaWorking] | UndefinedResult])
 assert_type(groups[0].estimate, float | None)
 assert_type(groups.to_frame(), pl.DataFrame)
 for each in groups:
@@ -65,7 +65,7 @@ coincide.alpha(3.14, by="client")  # error
 
 # Variables, and whatever else the data alone can settle
 either = coincide.alpha("ratings.csv", value=["tone", "pace"], level={"tone": "ordinal"})
-assert_type(either, Result[AlphaWorking] | Results[Result[AlphaWorking]])
+assert_type(either, Result[AlphaWorking] | Results[Result[AlphaWorking] | UndefinedResult])
 assert_type(either.to_frame(), pl.DataFrame)
 print(either.estimate)  # error
 print(coincide.ac1("ratings.csv", columns="{observer}_{variable}").estimate)  # error
@@ -103,11 +103,16 @@ gapped = coincide.icc(scores, agreement="absolute", measure="single", incomplete
 assert_type(gapped, Result[ICCWorking])
 assert_type(gapped.working.sem, float)
 print(gapped.working.ms_error)  # error
-assert_type(coincide.icc(scores, model="one-way", measure="single", by="site"), Results[Result[AnovaWorking]])
+assert_type(
+    coincide.icc(scores, model="one-way", measure="single", by="site"), Results[Result[AnovaWorking] | UndefinedResult]
+)
 assert_type(coincide.ccc(scores).diagnostics, coincide.ScoreDiagnostics)
 
 assert_type(coincide.ioa("log.csv", method="total-count", behavior="tantrum"), coincide.IOAResult)
-assert_type(coincide.ioa("log.csv", method="total-count"), coincide.IOAResult | coincide.IOAResults)
+behaviors = coincide.ioa("log.csv", method="total-count")
+assert_type(behaviors, coincide.IOAResult | coincide.IOAResults)
+if isinstance(behaviors, Results):
+    assert_type(behaviors[0], coincide.IOAResult)
 assert_type(coincide.study("study.csv", method={"tantrum": "total-duration"}, bin="0:10").groups[0].mean, float | None)
 assert_type(coincide.sample_size(coefficient="ac1", expected=0.8, proportions=[0.8, 0.2], lower=0.7).n_units, int)
 assert_type(coincide.read("ratings.csv", layout="long"), coincide.TidyRows)

@@ -6,7 +6,7 @@
 from coincide.api.commands import COMMANDS, Command
 from coincide.api.types import AgreementWorking, AlphaWorking, AnovaWorking, CCCWorking, Data, ICCWorking, IOAResult, IOAResults, SampleSize, Study, TidyRows
 from coincide.options.categories import Array
-from coincide.results import Result, Results
+from coincide.results import Result, Results, UndefinedResult
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal, TypeAlias, overload
@@ -57,7 +57,7 @@ def ac1(
     what_if_totals: Iterable[float] | None = None, digits: int = 4, full: bool = False,
     report: str | PathLike[str] | None = None, pseudonymize: bool = False, reading: str | PathLike[str] | None = None,
     save_reading: str | PathLike[str] | None = None, diagnostics: bool = False,
-) -> Results[Result[AgreementWorking]]: ...
+) -> Results[Result[AgreementWorking] | UndefinedResult]: ...
 @overload
 def ac1(
     data: Data, /, *more: Data, by: str | Iterable[object] | None = None, cluster: str | Iterable[object] | None = None,
@@ -77,7 +77,7 @@ def ac1(
     what_if_totals: Iterable[float] | None = None, digits: int = 4, full: bool = False,
     report: str | PathLike[str] | None = None, pseudonymize: bool = False, reading: str | PathLike[str] | None = None,
     save_reading: str | PathLike[str] | None = None, diagnostics: bool = False,
-) -> Result[AgreementWorking] | Results[Result[AgreementWorking]]: ...
+) -> Result[AgreementWorking] | Results[Result[AgreementWorking] | UndefinedResult]: ...
 
 @overload
 def alpha(
@@ -116,7 +116,7 @@ def alpha(
     digits: int = 4, full: bool = False, report: str | PathLike[str] | None = None, pseudonymize: bool = False,
     reading: str | PathLike[str] | None = None, save_reading: str | PathLike[str] | None = None,
     diagnostics: bool = False,
-) -> Results[Result[AlphaWorking]]: ...
+) -> Results[Result[AlphaWorking] | UndefinedResult]: ...
 @overload
 def alpha(
     data: Data, /, *more: Data, by: str | Iterable[object] | None = None, cluster: str | Iterable[object] | None = None,
@@ -136,7 +136,7 @@ def alpha(
     digits: int = 4, full: bool = False, report: str | PathLike[str] | None = None, pseudonymize: bool = False,
     reading: str | PathLike[str] | None = None, save_reading: str | PathLike[str] | None = None,
     diagnostics: bool = False,
-) -> Result[AlphaWorking] | Results[Result[AlphaWorking]]: ...
+) -> Result[AlphaWorking] | Results[Result[AlphaWorking] | UndefinedResult]: ...
 
 @overload
 def brennan_prediger(
@@ -174,7 +174,7 @@ def brennan_prediger(
     confidence: float = 0.95, resamples: int = 2000, seed: int = 0, digits: int = 4, full: bool = False,
     report: str | PathLike[str] | None = None, pseudonymize: bool = False, reading: str | PathLike[str] | None = None,
     save_reading: str | PathLike[str] | None = None, diagnostics: bool = False,
-) -> Results[Result[AgreementWorking]]: ...
+) -> Results[Result[AgreementWorking] | UndefinedResult]: ...
 @overload
 def brennan_prediger(
     data: Data, /, *more: Data, by: str | Iterable[object] | None = None, cluster: str | Iterable[object] | None = None,
@@ -193,7 +193,7 @@ def brennan_prediger(
     confidence: float = 0.95, resamples: int = 2000, seed: int = 0, digits: int = 4, full: bool = False,
     report: str | PathLike[str] | None = None, pseudonymize: bool = False, reading: str | PathLike[str] | None = None,
     save_reading: str | PathLike[str] | None = None, diagnostics: bool = False,
-) -> Result[AgreementWorking] | Results[Result[AgreementWorking]]: ...
+) -> Result[AgreementWorking] | Results[Result[AgreementWorking] | UndefinedResult]: ...
 
 @overload
 def ccc(
@@ -227,7 +227,7 @@ def ccc(
     resamples: int = 2000, seed: int = 0, digits: int = 4, full: bool = False,
     report: str | PathLike[str] | None = None, pseudonymize: bool = False, reading: str | PathLike[str] | None = None,
     save_reading: str | PathLike[str] | None = None, diagnostics: bool = False,
-) -> Results[Result[CCCWorking]]: ...
+) -> Results[Result[CCCWorking] | UndefinedResult]: ...
 @overload
 def ccc(
     data: Data, /, *more: Data, by: str | Iterable[object] | None = None, cluster: str | Iterable[object] | None = None,
@@ -244,7 +244,7 @@ def ccc(
     resamples: int = 2000, seed: int = 0, digits: int = 4, full: bool = False,
     report: str | PathLike[str] | None = None, pseudonymize: bool = False, reading: str | PathLike[str] | None = None,
     save_reading: str | PathLike[str] | None = None, diagnostics: bool = False,
-) -> Result[CCCWorking] | Results[Result[CCCWorking]]: ...
+) -> Result[CCCWorking] | Results[Result[CCCWorking] | UndefinedResult]: ...
 
 @overload
 def cohen(
@@ -282,7 +282,7 @@ def cohen(
     confidence: float = 0.95, resamples: int = 2000, seed: int = 0, digits: int = 4, full: bool = False,
     report: str | PathLike[str] | None = None, pseudonymize: bool = False, reading: str | PathLike[str] | None = None,
     save_reading: str | PathLike[str] | None = None, diagnostics: bool = False,
-) -> Results[Result[AgreementWorking]]: ...
+) -> Results[Result[AgreementWorking] | UndefinedResult]: ...
 @overload
 def cohen(
     data: Data, /, *more: Data, by: str | Iterable[object] | None = None, cluster: str | Iterable[object] | None = None,
@@ -301,7 +301,7 @@ def cohen(
     confidence: float = 0.95, resamples: int = 2000, seed: int = 0, digits: int = 4, full: bool = False,
     report: str | PathLike[str] | None = None, pseudonymize: bool = False, reading: str | PathLike[str] | None = None,
     save_reading: str | PathLike[str] | None = None, diagnostics: bool = False,
-) -> Result[AgreementWorking] | Results[Result[AgreementWorking]]: ...
+) -> Result[AgreementWorking] | Results[Result[AgreementWorking] | UndefinedResult]: ...
 
 @overload
 def fleiss(
@@ -339,7 +339,7 @@ def fleiss(
     confidence: float = 0.95, resamples: int = 2000, seed: int = 0, digits: int = 4, full: bool = False,
     report: str | PathLike[str] | None = None, pseudonymize: bool = False, reading: str | PathLike[str] | None = None,
     save_reading: str | PathLike[str] | None = None, diagnostics: bool = False,
-) -> Results[Result[AgreementWorking]]: ...
+) -> Results[Result[AgreementWorking] | UndefinedResult]: ...
 @overload
 def fleiss(
     data: Data, /, *more: Data, by: str | Iterable[object] | None = None, cluster: str | Iterable[object] | None = None,
@@ -358,7 +358,7 @@ def fleiss(
     confidence: float = 0.95, resamples: int = 2000, seed: int = 0, digits: int = 4, full: bool = False,
     report: str | PathLike[str] | None = None, pseudonymize: bool = False, reading: str | PathLike[str] | None = None,
     save_reading: str | PathLike[str] | None = None, diagnostics: bool = False,
-) -> Result[AgreementWorking] | Results[Result[AgreementWorking]]: ...
+) -> Result[AgreementWorking] | Results[Result[AgreementWorking] | UndefinedResult]: ...
 
 @overload
 def icc(
@@ -419,7 +419,7 @@ def icc(
     full: bool = False, report: str | PathLike[str] | None = None, pseudonymize: bool = False,
     reading: str | PathLike[str] | None = None, save_reading: str | PathLike[str] | None = None,
     diagnostics: bool = False,
-) -> Results[Result[AnovaWorking]]: ...
+) -> Results[Result[AnovaWorking] | UndefinedResult]: ...
 @overload
 def icc(
     data: Data, /, *more: Data, by: str | Iterable[object], cluster: str | Iterable[object] | None = None,
@@ -441,7 +441,7 @@ def icc(
     full: bool = False, report: str | PathLike[str] | None = None, pseudonymize: bool = False,
     reading: str | PathLike[str] | None = None, save_reading: str | PathLike[str] | None = None,
     diagnostics: bool = False,
-) -> Results[Result[ICCWorking]]: ...
+) -> Results[Result[ICCWorking] | UndefinedResult]: ...
 @overload
 def icc(
     data: Data, /, *more: Data, by: str | Iterable[object] | None = None, cluster: str | Iterable[object] | None = None,
@@ -463,7 +463,7 @@ def icc(
     full: bool = False, report: str | PathLike[str] | None = None, pseudonymize: bool = False,
     reading: str | PathLike[str] | None = None, save_reading: str | PathLike[str] | None = None,
     diagnostics: bool = False,
-) -> Result[AnovaWorking] | Results[Result[AnovaWorking]]: ...
+) -> Result[AnovaWorking] | Results[Result[AnovaWorking] | UndefinedResult]: ...
 @overload
 def icc(
     data: Data, /, *more: Data, by: str | Iterable[object] | None = None, cluster: str | Iterable[object] | None = None,
@@ -485,7 +485,7 @@ def icc(
     full: bool = False, report: str | PathLike[str] | None = None, pseudonymize: bool = False,
     reading: str | PathLike[str] | None = None, save_reading: str | PathLike[str] | None = None,
     diagnostics: bool = False,
-) -> Result[ICCWorking] | Results[Result[ICCWorking]]: ...
+) -> Result[ICCWorking] | Results[Result[ICCWorking] | UndefinedResult]: ...
 
 @overload
 def ioa(
@@ -564,7 +564,7 @@ def percent(
     confidence: float = 0.95, resamples: int = 2000, seed: int = 0, digits: int = 4, full: bool = False,
     report: str | PathLike[str] | None = None, pseudonymize: bool = False, reading: str | PathLike[str] | None = None,
     save_reading: str | PathLike[str] | None = None, diagnostics: bool = False,
-) -> Results[Result[AgreementWorking]]: ...
+) -> Results[Result[AgreementWorking] | UndefinedResult]: ...
 @overload
 def percent(
     data: Data, /, *more: Data, by: str | Iterable[object] | None = None, cluster: str | Iterable[object] | None = None,
@@ -583,7 +583,7 @@ def percent(
     confidence: float = 0.95, resamples: int = 2000, seed: int = 0, digits: int = 4, full: bool = False,
     report: str | PathLike[str] | None = None, pseudonymize: bool = False, reading: str | PathLike[str] | None = None,
     save_reading: str | PathLike[str] | None = None, diagnostics: bool = False,
-) -> Result[AgreementWorking] | Results[Result[AgreementWorking]]: ...
+) -> Result[AgreementWorking] | Results[Result[AgreementWorking] | UndefinedResult]: ...
 
 def read(
     data: Data, /, *more: Data, by: str | Iterable[object] | None = None, cluster: str | Iterable[object] | None = None,

@@ -8,10 +8,10 @@ from coincide.methods.categories.agreement_working import AgreementWorking
 from coincide.methods.categories.alpha_working import AlphaWorking
 from coincide.methods.categories.run import analyze
 from coincide.options.categories import AC1Options, AgreementOptions, AlphaOptions
-from coincide.results import Result, Results
+from coincide.results import Result, Results, UndefinedResult
 from coincide.stats import chance
 
-Agreement: TypeAlias = Result[AgreementWorking] | Results[Result[AgreementWorking]]
+Agreement: TypeAlias = Result[AgreementWorking] | Results[Result[AgreementWorking] | UndefinedResult]
 
 
 @command(
@@ -48,12 +48,13 @@ def ac1(data: Source, options: AC1Options) -> Agreement:
         "coincide alpha labels.parquet --layout long --unit clip --observer worker --value genre --by task",
     ],
 )
-def alpha(data: Source, options: AlphaOptions) -> Result[AlphaWorking] | Results[Result[AlphaWorking]]:
+def alpha(
+    data: Source, options: AlphaOptions
+) -> Result[AlphaWorking] | Results[Result[AlphaWorking] | UndefinedResult]:
     """Krippendorff's alpha: agreement at any level of measurement, where observers may skip units.
 
     alpha = 1 − Do / De, observed over expected disagreement. A unit with fewer than two values is listed and adds
-    nothing. In Python, `level` may also be a function that gives the squared distance between two values.
-    The method is Krippendorff's (2011).
+    nothing. The method is Krippendorff's (2011).
 
     Examples:
         >>> import coincide

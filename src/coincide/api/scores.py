@@ -8,7 +8,7 @@ from coincide.methods.scores.icc import ICCAnalysis
 from coincide.methods.scores.icc_working import ICCWorking
 from coincide.methods.scores.run import analyze
 from coincide.options.scores import CCCOptions, ICCOptions
-from coincide.results import Result, Results
+from coincide.results import Result, Results, UndefinedResult
 
 
 @command(
@@ -20,7 +20,7 @@ from coincide.results import Result, Results
         "coincide icc scores.csv --model one-way --measure single --cluster client",
     ],
 )
-def icc(data: Source, options: ICCOptions) -> Result[ICCWorking] | Results[Result[ICCWorking]]:
+def icc(data: Source, options: ICCOptions) -> Result[ICCWorking] | Results[Result[ICCWorking] | UndefinedResult]:
     """How much of the variation in numeric scores lies between targets, not between raters?
 
     The intraclass correlation is the targets' variance over that variance plus error. It is at most 1, and it
@@ -46,7 +46,7 @@ def icc(data: Source, options: ICCOptions) -> Result[ICCWorking] | Results[Resul
         "coincide ccc scores.csv --observers Ana,Ben --cluster client",
     ],
 )
-def ccc(data: Source, options: CCCOptions) -> Result[CCCWorking] | Results[Result[CCCWorking]]:
+def ccc(data: Source, options: CCCOptions) -> Result[CCCWorking] | Results[Result[CCCWorking] | UndefinedResult]:
     """How closely do two observers' or instruments' numeric scores match?
 
     Lin's concordance runs from -1 to 1, and is 1 only when every pair of scores is equal. Beside it stand the mean

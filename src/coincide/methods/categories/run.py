@@ -14,7 +14,7 @@ from coincide.sources.files import Source
 from coincide.stats.chance import ChanceModel
 
 
-def analyze(source: Source, options: CategoryOptions, chance: ChanceModel) -> Result[Any] | Results[Result[Any]]:
+def analyze(source: Source, options: CategoryOptions, chance: ChanceModel) -> Result[Any] | Results[Any]:
     """Read the ratings, and answer the declared question for all of them, or for each variable and group."""
 
     def prepare(variable: Variable, own: CategoryOptions) -> CategoryAnalysis:
@@ -24,7 +24,7 @@ def analyze(source: Source, options: CategoryOptions, chance: ChanceModel) -> Re
         return CategoryAnalysis(ratings, question.method(ratings, doubt=not own.as_is), own)
 
     wanted = Wanted(categories=options.every_category, missing=options.marks)
-    found: Result[Any] | Results[Result[Any]] = run(source, options, wanted, prepare, _split)
+    found: Result[Any] | Results[Any] = run(source, options, wanted, prepare, _split)
     return found
 
 

@@ -11,7 +11,7 @@ from coincide.results import Result, Results
 from coincide.sources.files import Source
 
 
-def analyze(source: Source, options: S, kind: type[ScoreAnalysis[S]]) -> Result[Any] | Results[Result[Any]]:
+def analyze(source: Source, options: S, kind: type[ScoreAnalysis[S]]) -> Result[Any] | Results[Any]:
     """Read the scores, and answer the declared question for all of them, or for each variable and group."""
     wanted = Wanted(scores=True, missing=options.marks)
 
@@ -19,7 +19,7 @@ def analyze(source: Source, options: S, kind: type[ScoreAnalysis[S]]) -> Result[
         analysis = kind(variable.scores(wanted), own)
         return analysis.pseudonymized() if own.pseudonymize else analysis
 
-    found: Result[Any] | Results[Result[Any]] = run(source, options, wanted, prepare, _split)
+    found: Result[Any] | Results[Any] = run(source, options, wanted, prepare, _split)
     return found
 
 
