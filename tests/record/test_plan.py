@@ -71,7 +71,8 @@ def test_options_that_contradict_each_other_are_named_as_the_plan_spells_them():
     assert "takes no agreement." in said
     assert '(model = "two-way")' in said
     assert "confidence must be" in faults(filled("ac1", confidence=2))["analysis.confidence"]
-    assert not re.findall(r" --[a-z]|[a-z]=(?:True|\W)", "".join(map(record.template, record.PLANNED)))
+    but_commands = re.sub(r"#     coincide .*", "", "".join(map(record.template, record.PLANNED)))
+    assert not re.findall(r" --[a-z]|[a-z]=(?:True|\W)", but_commands)
     assert "also a category" in faults(filled("alpha", design={"missing_symbol": "a"}))["design.missing_symbol"]
 
 

@@ -119,7 +119,7 @@ class SourceOptions(Options):
         if given.get("reading") is None:
             return super().of(given)
         known = declared(cls)
-        saved = _load(known["reading"].read(given["reading"]))
+        saved = load_reading(known["reading"].read(given["reading"]))
         allowed = {name for name, each in known.items() if each.topic == "reading"} | {"by", "cluster", "pool"}
         if unknown := sorted(saved.keys() - allowed):
             raise Refusal(
@@ -140,7 +140,8 @@ class SourceOptions(Options):
                 raise Refusal(both + " contradict each other. Give one of them.", kind="option")
 
 
-def _load(path: str) -> dict[str, Any]:
+def load_reading(path: str) -> dict[str, Any]:
+    """The options in a saved reading, not yet checked."""
     try:
         with Path(path).open("rb") as file:
             content = file.read(MOST_SAVED_BYTES + 1)

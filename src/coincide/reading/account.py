@@ -33,6 +33,8 @@ def origin_of(grids: Sequence[Grid], reading: Reading) -> Origin:
 
 def notes_on(grids: Sequence[Grid], reading: Reading, passed_over: Sequence[str]) -> Iterator[Note]:
     """What a reader should know of how the cells became ratings."""
+    if grids[0].clean:  # it has the notes of its first reading
+        return
     if passed_over:
         yield Note(f"Not read, as not fitting or as holding no table like the others: {listed(passed_over)}.", "files")
     if reading.layout == "long" and (

@@ -22,12 +22,11 @@ from coincide.record.fields import (
     plan_fields,
     plan_options,
 )
-from coincide.record.plan import Plan, Review, read_option
+from coincide.record.plan import NUMERIC_LEVELS, Plan, Review, read_option
 from coincide.record.refusals import FIELD_NAMES, as_field
 from coincide.sources.spelling import key, tidy
 
 TABLES = ("analysis", "design", "definitions", "confirm", "review")
-NUMERIC_LEVELS = ("interval", "ratio", "circular", "bipolar")
 
 
 @dataclass(frozen=True)
@@ -66,11 +65,13 @@ def check_plan(tables: Mapping[str, Any]) -> Plan:
     draft = _Draft(tables)
     analysis = draft.analysis()
     answers = {name: draft.answers(name, analysis) for name in ("design", "confirm", "review")}
-    definitions = draft.definitions(analysis, answers["design"].get("missing_symbol"))
+    missing = answers["design"].get("missing_symbol")
+    variables = draft.variables(missing)
+    definitions = draft.definitions(analysis, missing, needed=not variables)
     draft.check_threshold()
     review: dict[str, Any] = {"gates": []} | answers["review"]
     categories = list(definitions) if draft.command in CATEGORICAL else []
-    plan = Plan(analysis, answers["design"], definitions, answers["confirm"], Review(**review), categories)
+    plan = Plan(analysis, answers["design"], definitions, answers["confirm"], Review(**review), categories, variables)
     if not any(fault.field.startswith("analysis.") for fault in draft.faults):
         draft.check_together(plan)
     if draft.faults:
@@ -156,21 +157,43 @@ class _Draft:
                 self.fault(field.path, *error.args)
         return found
 
-    def definitions(self, analysis: Mapping[str, Any], missing: str | None) -> dict[str, str]:
+    def variables(self, missing: str | None) -> dict[str, list[tuple[str, str]]]:
+        """The tables such as [definitions.grade]."""
+        found = {}
+        for name, given in self.tables["definitions"].items():
+            if self.is_variable(given):
+                defined = self.defined(f"definitions.{name}", given, missing)
+                found[printable(tidy(str(name)))] = list(defined.items())
+                if len(defined) < 2 or _blank(name):
+                    self.fault(f"definitions.{name}", "needs a variable's name, and at least two categories.")
+        return found
+
+    def is_variable(self, definition: object) -> bool:
+        return isinstance(definition, Mapping) and self.command in CATEGORICAL
+
+    def defined(self, table: str, given: Mapping[str, Any], missing: str | None) -> dict[str, str]:
         found: dict[str, str] = {}
-        for given, meaning in self.tables["definitions"].items():
-            label = printable(tidy(str(given)))
+        for written, meaning in given.items():
+            label = printable(tidy(str(written)))
             if label in BLANKS or label in found:
-                self.fault(f"definitions.{given}", "needs a label of its own, neither a blank nor a period.")
+                self.fault(f"{table}.{written}", "needs a label of its own, neither a blank nor a period.")
             elif _blank(meaning) or not isinstance(meaning, str):
-                self.fault(f"definitions.{given}", "is blank. Write its operational definition, or delete the line.")
+                self.fault(f"{table}.{written}", "is blank. Write its operational definition, or delete the line.")
             found[label] = printable(str(meaning).strip())
-        if self.command not in CATEGORICAL:
-            return found
-        if len(found) < 2 and (found or analysis.get("level") not in NUMERIC_LEVELS):
-            self.fault("definitions", "needs at least two categories, each as label = definition.")
         if missing and key(missing) in map(key, found):
             self.fault("design.missing_symbol", f"{quoted(missing)} is also a category. It can be only one of them.")
+        return found
+
+    def definitions(self, analysis: Mapping[str, Any], missing: str | None, *, needed: bool) -> dict[str, str]:
+        """The lines of [definitions] itself. They are not `needed` beside those of single variables."""
+        shared = {label: each for label, each in self.tables["definitions"].items() if not self.is_variable(each)}
+        found = self.defined("definitions", shared, missing)
+        if self.command not in CATEGORICAL:
+            return found
+        level = analysis.get("level")
+        measured = all(each in NUMERIC_LEVELS for each in (level.values() if isinstance(level, dict) else [level]))
+        if len(found) < 2 and (found or (needed and not measured)):
+            self.fault("definitions", "needs at least two categories, each as label = definition.")
         order = self.tables["analysis"].get("categories")
         order = list(found) if _blank(order) else [tidy(label) for label in kinds.NAMES.read(order)]
         if sorted(order) != sorted(found):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from coincide.data.dataset import Source
+from coincide.options.reading import load_reading
 from coincide.record import storage
 from coincide.record.fields import VERIFIER
 from coincide.record.limits import MOST_PLAN_BYTES, MOST_RECORD_BYTES
@@ -108,11 +109,20 @@ def report(path: PathLike, output: PathLike, *, pseudonymize: bool = False, full
 
 
 def plan_at(path: PathLike) -> dict[str, Any]:
-    """A plan's tables, with a matrix file beside it written out, so that the record stands alone."""
+    """A plan's tables, with a matrix or saved reading beside it written out, so that the record stands alone."""
     tables = read_plan(storage.read(path, MOST_PLAN_BYTES))
     analysis = tables.get("analysis")
-    for name in ("weights", "level"):
-        given = analysis.get(name) if isinstance(analysis, dict) else None
-        if isinstance(analysis, dict) and isinstance(given, str) and "." in given:
-            analysis[name] = written_out(Path(path).parent / given, name)
-    return tables
+    if not isinstance(analysis, dict):
+        return tables
+    beside = Path(path).parent
+
+    def whole(given: object, name: str) -> object:
+        if isinstance(given, dict):
+            return {variable: whole(each, name) for variable, each in given.items()}
+        is_file = isinstance(given, str) and "." in given and "=" not in given
+        return written_out(beside / str(given), name) if is_file else given
+
+    analysis |= {name: whole(analysis[name], name) for name in ("weights", "level") if name in analysis}
+    if isinstance(analysis.get("reading"), str):
+        analysis = load_reading(str(beside / analysis.pop("reading"))) | analysis
+    return tables | {"analysis": analysis}

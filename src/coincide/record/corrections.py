@@ -7,9 +7,10 @@ import msgspec
 
 from coincide.data.names import label_text
 from coincide.messages import Refusal, listed, mention, quoted
+from coincide.reading.cells import items_in
 from coincide.reading.labels import BLANKS, NO_VALUE, numbers_in
 from coincide.record.plan import Plan
-from coincide.record.table import Row, Table
+from coincide.record.table import Row, Table, as_list
 from coincide.record.unit_names import UnitName, context_columns, listed_in_full, unit_of, units_of
 from coincide.sources.spelling import key, tidy
 
@@ -37,25 +38,31 @@ def find_change(
     units, observers, _ = _columns(table)
     unit, narrowed = _named(table, unit, table.distinct(units))
     for given, name in where.items():
-        column = _spelled(given, [table.header[i] for i in context_columns(table)], "column of groups or clusters")
+        column = _spelled(
+            given, [table.header[i] for i in context_columns(table)], "column of variables, groups or clusters"
+        )
         narrowed[column] = _spelled(name, table.distinct(table.header.index(column)), column)
     named = unit_in_full(table, Change(unit, None, narrowed, None, None))
-    narrowed, new = dict(named.context), _cleaned(value, plan)
-    if table.layout == "counts":
+    narrowed = dict(named.context)
+    categories = plan.categories_of(narrowed.get(table.variable or ""))
+    new = _cleaned(value, plan, categories)
+    if table.is_tallied:
         if was is None or observer is not None:
             raise Refusal(
-                "A count table cannot tell who gave which rating. Leave " + mention("observer") + " out, and name "
+                "These data cannot tell who gave which rating. Leave " + mention("observer") + " out, and name "
                 "the rating by the category that it was counted in, with " + mention("was") + "."
             )
-        labels = [table.header[i] for i in table.rated]
-        old, new = (each and _spelled(each, labels, "category") for each in (_cleaned(was, plan), new))
+        old = _cleaned(was, plan, categories)
+        if table.layout == "counts":
+            labels = [table.header[i] for i in table.rated]
+            old, new = (each and _spelled(each, labels, "category") for each in (old, new))
     else:
         if observer is None:
             raise Refusal("Say whose rating it is, with " + mention("observer") + ".")
         observer = _spelled(observer, table.observers if observers is None else table.distinct(observers), "observer")
         row, place = _locate(table, Change(unit, observer, narrowed, None, new))[1:]
         old = row[place]
-        if was is not None and _cleaned(was, plan) != old:
+        if was is not None and _cleaned(was, plan, categories) != old:
             raise Refusal(f"The rating of unit '{named}' by {quoted(observer)} is {shown(old)}, not {quoted(was)}.")
     if old == new:
         raise Refusal(f"That rating is already {shown(new)}, so there is nothing to correct.")
@@ -73,6 +80,8 @@ def corrected(table: Table, change: Change) -> Table:
                 if not count.isdecimal() or int(count) + step < 0:
                     raise Refusal(f"Unit '{unit_of(table, row)}' has no rating in {quoted(label)}.")
                 row[column] = str(int(count) + step)
+    elif table.layout == "lists":
+        row[1] = _relisted(table, row, change)
     elif row[column] != change.old:
         raise Refusal(f"The rating to correct is {shown(row[column])}, not {shown(change.old)}.")
     else:
@@ -80,6 +89,15 @@ def corrected(table: Table, change: Change) -> Table:
     added = [0] if index == len(table.rows) and table.source_rows else []
     rows = [*table.rows[:index], row, *table.rows[index + 1 :]]
     return msgspec.structs.replace(table, rows=rows, source_rows=table.source_rows + added)
+
+
+def _relisted(table: Table, row: Row, change: Change) -> str | None:
+    ratings = items_in(row[1] or "[]")
+    if change.old is not None and change.old not in ratings:
+        raise Refusal(f"Unit '{unit_of(table, row)}' has no rating {quoted(change.old)}.")
+    at = len(ratings) if change.old is None else ratings.index(change.old)
+    ratings[at : at + 1] = [] if change.new is None else [change.new]
+    return as_list(ratings)
 
 
 def unit_in_full(table: Table, change: Change) -> UnitName:
@@ -142,7 +160,7 @@ def _locate(table: Table, change: Change) -> tuple[int, Row, int]:
     rows = _rows_of(table, change)
     first = next(iter(rows.values()))
     if observers is None:
-        return min(rows), list(first), 0 if table.layout == "counts" else _position(table, change.observer or "")
+        return min(rows), list(first), 0 if table.is_tallied else _position(table, change.observer or "")
     for i, row in rows.items():
         if row[observers] == change.observer:
             return i, list(row), column
@@ -160,9 +178,9 @@ def _spelled(name: str, names: Sequence[str], what: str) -> str:
     return alike[0]
 
 
-def _cleaned(value: str, plan: Plan) -> str | None:
+def _cleaned(value: str, plan: Plan, categories: Sequence[str]) -> str | None:
     """A typed rating as the table would hold it."""
-    value, categories = tidy(value), plan.categories
+    value = tidy(value)
     if key(value) in {*BLANKS, *map(key, getattr(plan.options(), "marks", ()))}:
         return None
     number = float(numbers_in([value])[0]) if "," not in value else math.nan

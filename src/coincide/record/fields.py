@@ -159,11 +159,11 @@ def plan_fields(command: str) -> list[Field]:
 
 
 def plan_options(command: str) -> list[Option]:
-    """The options that [analysis] offers. Categories come from [definitions], and a plan never names a report."""
+    """The options that [analysis] offers. Categories come from [definitions], and a plan never names a file."""
     plan_fields(command)
     known = declared(COMMANDS[command].options).values()
     order = ("question", "what-if", "interval", "reading", "output")
-    offered = [each for each in known if each.name not in ("report", "pseudonymize", "categories")]
+    offered = [each for each in known if each.kind.shape != "path" and each.name not in ("pseudonymize", "categories")]
     return sorted(offered, key=lambda each: order.index(each.topic))
 
 

@@ -33,9 +33,10 @@ class History:
 
     @property
     def origin(self) -> tuple[str, list[str]]:
-        """The name of the present data's file, if they have just one, and the notes on how they were read."""
+        """The files and sheets of the present data, and the notes on how they were read."""
         files, deliveries = self.state.files, self.state.deliveries
-        return files[0].name if len(files) == 1 else "", deliveries[-1].notes if deliveries else []
+        named = deliveries[-1].data.source_name if deliveries else ""
+        return named or (files[0].name if len(files) == 1 else ""), deliveries[-1].notes if deliveries else []
 
     def steps(self) -> Iterator[tuple[int, Entry, State, State]]:
         """Each entry after the first, with its number and the states before and after it."""

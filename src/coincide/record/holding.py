@@ -3,13 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from itertools import combinations
+from typing import Any, cast
 
 from coincide.messages import MOST_LISTED, Place, Refusal, counted, listed, mention, quoted
+from coincide.methods.shared.variables import options_for
+from coincide.options.categories import CategoryOptions
 from coincide.options.ratings import ReadingOptions
+from coincide.reading.cells import items_in
 from coincide.reading.labels import BLANKS
+from coincide.record.fields import CATEGORICAL
 from coincide.record.figures import Figure
-from coincide.record.plan import Plan
+from coincide.record.plan import NUMERIC_LEVELS, Plan
+from coincide.record.refusals import NotAsPlanned
 from coincide.record.table import Row, Table
 from coincide.record.unit_names import sessions_of, unit_of, units_of
 from coincide.results import Outcome, Results
@@ -17,12 +23,16 @@ from coincide.sources.spelling import key, tidy
 
 
 def hold(table: Table, plan: Plan, outcome: Outcome, absent: Mapping[str, str]) -> None:
-    """Refuse data that depart from the plan. Its categories are checked where the ratings are read.
+    """Refuse data that depart from the plan. Its categories are otherwise checked where the ratings are read.
 
     `absent` has the planned units that never reached the data.
     """
     results: Sequence[Any] = outcome if isinstance(outcome, Results) else [outcome]
-    n_excluded = sum(getattr(result, "n_excluded", 0) for result in results)
+    n_excluded = Counter[str | None]()
+    for result in results:
+        n_excluded[getattr(result, "variable", None)] += getattr(result, "n_excluded", 0)
+    if plan.command in CATEGORICAL and table.variable and not plan.analysis.get("pool"):
+        _check_variables(table, plan)
     for field in ("ratings_per_unit", "number_of_raters"):
         if isinstance(plan.design.get(field), int):
             _check_sizes(table, plan, field, n_excluded)
@@ -46,8 +56,17 @@ def units_used(table: Table, plan: Plan, figures: Sequence[Figure]) -> int:
         return len(sessions_of(table))
     if plan.command == "ioa":
         return _n_intervals(table)
-    used = sum(figure.n_units for figure in figures if figure.role == "result")
-    return used if table.variable is None else _distinct_units(table) - len(plan.analysis.get("exclude", ()))
+    return sum(figure.n_units for figure in figures if figure.role == "result")
+
+
+def units_by_variable(table: Table, figures: Sequence[Figure]) -> dict[str, int]:
+    """The units in each variable's results. A figure's group is its variable, and then any group of units."""
+    used = dict.fromkeys(sorted(table.variables, key=len, reverse=True), 0)
+    for figure in figures:
+        if figure.role == "result":
+            group = figure.group[0] + ", "
+            used[next(name for name in used if group.startswith(name + ", "))] += figure.n_units
+    return used
 
 
 def in_the_data(table: Table, plan: Plan, names: Sequence[str]) -> list[str]:
@@ -60,19 +79,45 @@ def in_the_data(table: Table, plan: Plan, names: Sequence[str]) -> list[str]:
 
 def _n_units(table: Table, results: Sequence[Any]) -> int:
     """Used or excluded. Only a contingency table has no row for each."""
-    return int(results[0].n_units) if table.layout == "table" else _distinct_units(table)
+    return int(results[0].n_units) if table.layout == "table" else len({_whole_unit(table, row) for row in table.rows})
 
 
-def _distinct_units(table: Table) -> int:
+def _whole_unit(table: Table, row: Row) -> tuple[str | None, ...]:
     """A unit counts once, however many variables it has."""
-    naming = [0, *(i for i in table.context if table.header[i] != table.variable)]
-    return len({tuple(row[i] for i in naming) for row in table.rows})
+    return row[0], *(row[table.header.index(name)] for name in (table.by, table.cluster) if name)
 
 
 def _n_intervals(table: Table) -> int:
     if "interval" not in table.header:
         raise Refusal("The plan has a number of intervals, and a log of events has none to count. Amend the plan.")
     return len(table.distinct(table.header.index("interval")))
+
+
+def _check_variables(table: Table, plan: Plan) -> None:
+    """Each variable needs its categories, and one list must not be two scales run together, which alters chance."""
+    own = "Give each variable its own categories in the plan, as under [definitions.grade]."
+    used: dict[str, set[str]] = {name: set() for name in table.variables}
+    for row in table.rows:
+        used[table.variable_of(row) or ""].update(_ratings(table, row))
+    options, named = cast(CategoryOptions, plan.options()), set(map(key, plan.variables))
+    sharing: dict[frozenset[str], str] = {}
+    for name, labels in used.items():
+        asked = options_for(options, name)
+        if not asked.categories and getattr(asked, "level", None) not in NUMERIC_LEVELS:
+            raise NotAsPlanned(f"The plan defines no categories for the variable {quoted(name)}. {own}")
+        if asked.categories and key(name) not in named and len(labels) > 1:
+            sharing.setdefault(frozenset(labels), name)
+    for one, other in combinations(sharing, 2):
+        if one.isdisjoint(other):
+            both = f"{quoted(sharing[one])} and {quoted(sharing[other])}"
+            raise NotAsPlanned(f"The plan has one list of categories for {both}, but they share no label. {own}")
+
+
+def _ratings(table: Table, row: Row) -> list[str]:
+    """The labels in a row. Those of a count table come once each."""
+    if table.layout == "counts":
+        return [table.header[i] for i in table.rated if int(row[i] or 0)]
+    return items_in(row[1] or "[]") if table.layout == "lists" else [cell for i in table.rated if (cell := row[i])]
 
 
 def _check_absent(table: Table, plan: Plan, absent: Mapping[str, str]) -> None:
@@ -126,11 +171,16 @@ def _mentions(text: str, name: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(tidy(name))}(?!\w)", tidy(text), flags))
 
 
-def _check_sizes(table: Table, plan: Plan, field: str, n_excluded: int) -> None:
-    """A unit that was excluded may be short of ratings."""
+def _check_sizes(table: Table, plan: Plan, field: str, n_excluded: Mapping[str | None, int]) -> None:
+    """A unit that was excluded may be short of ratings. `n_excluded` counts those of each variable."""
     planned, sizes = int(plan.design[field]), list(_sizes(table, plan))
-    n_short = sum(size < planned for _, size in sizes)
-    gaps = plan.analysis.get("incomplete") or (n_short <= n_excluded and n_short < len(sizes))
+    short = [row for row, size in sizes if size < planned]
+    if plan.analysis.get("pool"):  # a unit that is excluded by name counts once, for all its variables
+        n_short = Counter[str | None]({None: len({_whole_unit(table, row) for row in short})})
+    else:
+        n_short = Counter(table.variable_of(row) for row in short)
+    accounted = all(number <= n_excluded[name] for name, number in n_short.items()) and len(short) < len(sizes)
+    gaps = plan.analysis.get("incomplete") or accounted
     odd = [(row, size) for row, size in sizes if size > planned or (size < planned and not gaps)]
     if odd:
         names = [f"unit '{unit_of(table, row)}'" if row else "each unit" for row, _ in odd[:MOST_LISTED]]
@@ -150,6 +200,8 @@ def _sizes(table: Table, plan: Plan) -> Iterator[tuple[Row, int]]:
     elif table.layout == "counts" and isinstance(options, ReadingOptions):
         rated = [i for i in rated if key(table.header[i]) not in {*BLANKS, *map(key, options.marks)}]
         yield from ((row, sum(int(row[i] or 0) for i in rated)) for row in table.rows)
+    elif table.layout == "lists":
+        yield from ((row, len(_ratings(table, row))) for row in table.rows)
     else:
         sizes, rows, naming = Counter[tuple[str | None, ...]](), {}, [0, *table.context]
         for row in table.rows:

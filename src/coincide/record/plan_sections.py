@@ -75,8 +75,10 @@ def definitions(plan: Plan, names: Names) -> Iterator[Block]:
     """Each category or behavior, with its operational definition."""
     what = "Category" if plan.command in CATEGORICAL else "Behavior" if plan.command in BEHAVIOR else "Score"
     shown = names.text if plan.command in BEHAVIOR else str
-    if rows := [[shown(name), names.text(meaning)] for name, meaning in plan.to_dict()["definitions"].items()]:
-        yield Table("", [what, "Operational definition"], rows)
+    shared = [(name, meaning) for name, meaning in plan.to_dict()["definitions"].items() if name not in plan.variables]
+    for title, defined in {"Other variables" if plan.variables else "": shared, **plan.variables}.items():
+        if rows := [[shown(name), names.text(meaning)] for name, meaning in defined]:
+            yield Table(names.text(title), [what, "Operational definition"], rows)
 
 
 def threshold(plan: Plan, names: Names) -> Iterator[Block]:

@@ -9,7 +9,8 @@ from typing import Any
 import tomlkit
 
 from coincide.messages import Refusal, quoted, spelled
-from coincide.options.base import Option
+from coincide.options.base import Option, declared
+from coincide.options.reading import SourceOptions
 from coincide.record.fields import (
     BEHAVIOR,
     CATEGORICAL,
@@ -39,8 +40,16 @@ _CATEGORIES = """One line per category: its label as the data spell it, then its
 Rename, add or delete lines; put a label that has spaces in quotes. List every category that could be given, \
 from lowest to highest if they have an order. The data may hold no other."""
 _MEASUREMENTS = "\nFor measurements (the interval, ratio, circular or bipolar level), delete them all."
+_VARIABLES = """
+If variables have different categories, give each a table of its own, headed as in [definitions.grade]."""
+_READING = """How the files are read is worked out from them. If that needs more than the options above, try it on \
+some files with
+    coincide read FILES --save-reading reading.toml
+and name that file here, or paste its lines in this place."""
+_LEFT_TO_A_READING = {*declared(SourceOptions), "layout", "lists", "sets"} - {"missing", "exclude", "complete_cases"}
 _BLANK: dict[str, Any] = {"text": "", "whole": 0, "number": 0.8, "flag": False, "gates": list(USUAL_GATES)}
 _EXAMPLES: dict[str, Any] = {"A,B,C": ["A", "B"], "1,2,3": [1, 2, 3], "NAME=NUMBER": {"Rater 2": 8}, "NUMBER": 1}
+_OWN_EXAMPLES: dict[str, Any] = {"missing": ["NA"], "exclude": {"5": "The video was damaged"}}
 _CURLY = re.compile(r"""(?m)^[ \t]*(?:[\w-]+|["“”„][^"“”„\n]*["“”])[ \t]*=[ \t]*(?:["“”„].*["“”]|[\[{].*)[ \t]*$""")
 
 
@@ -50,7 +59,9 @@ def template(command: str, filled: Mapping[str, Any] | None = None) -> str:
     lines = [*_comment(_OPENING.format(command=command)), *_heading("analysis"), _line("command", command)]
     for option in plan_options(command):
         value = filled.get("analysis", {}).get(option.name, "" if option.name in NO_DEFAULT and not filled else None)
-        lines += ["", *_comment(option.help), _line(option.name, value, _example(option))]
+        if value is not None or option.topic != "reading" or option.name not in _LEFT_TO_A_READING:
+            lines += ["", *_comment(option.help), _line(option.name, value, _example(option))]
+    lines += ["", *_comment(_READING), _line("reading", None, "reading.toml")]
     for table in ("design", "definitions", "confirm", "review"):
         if table == "definitions":
             lines += _definitions(command, filled.get(table))
@@ -79,8 +90,8 @@ def _line(name: str, value: Any, example: Any = None) -> str:
 def _example(option: Option) -> Any:
     if option.kind.shape == "flag":
         return True
-    if option.name == "missing":
-        return ["NA"]
+    if option.name in _OWN_EXAMPLES:
+        return _OWN_EXAMPLES[option.name]
     if option.default not in (None, ()):
         return option.default
     choices = [choice for choice in option.kind.choices if choice != "none"]
@@ -98,15 +109,20 @@ def _field(field: Field, value: Any, *, asked: bool) -> list[str]:
     ]
 
 
-def _definitions(command: str, given: Mapping[str, str] | None) -> list[str]:
+def _definitions(command: str, given: Mapping[str, Any] | None) -> list[str]:
     if command in CATEGORICAL:
-        help = _CATEGORIES + (_MEASUREMENTS if command == "alpha" else "")
+        help = _CATEGORIES + (_MEASUREMENTS if command == "alpha" else "") + _VARIABLES
         given = dict.fromkeys("ABC", "") if given is None else given
     elif command in BEHAVIOR:
         help = 'Optional: one line per behavior, as in aggression = "Hitting or kicking another person".'
     else:
         help = 'Optional: the anchors of the scale, as in 5 = "Every step done without a prompt".'
-    return ["", "", "[definitions]", *_comment(help), *(_line(*each) for each in (given or {}).items())]
+    own = {name: each for name, each in (given or {}).items() if isinstance(each, Mapping)}
+    lines = ["", "", "[definitions]", *_comment(help)]
+    lines += [_line(label, meaning) for label, meaning in (given or {}).items() if label not in own]
+    for name, defined in own.items():
+        lines += ["", f"[definitions.{tomlkit.key(name).as_string()}]", *(_line(*each) for each in defined.items())]
+    return lines
 
 
 def read_plan(content: str | bytes) -> dict[str, Any]:

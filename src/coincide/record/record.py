@@ -193,6 +193,8 @@ class Record(History):
         read_under = next((state.plan for entry, state in reversed(self.trail) if isinstance(entry, Run)), None)
         if table is None or read_under is None or _reading(plan) != _reading(read_under):
             return None
+        if not {*read_under.analysis.get("exclude", ())} <= {*plan.analysis.get("exclude", ())}:
+            return None  # an excluded unit's ratings were not stored
         try:
             outcome = table.compute(plan, *self.origin)
             hold(table, plan, outcome, self.state.absent)
@@ -234,8 +236,10 @@ def _reading(plan: Plan) -> tuple[object, ...]:
     """All that decides which cells of a source are stored, and as what."""
     options = plan.options()
     names = [name for name, each in declared(type(options)).items() if each.topic == "reading"]
+    if plan.command not in BEHAVIOR:
+        names = [name for name in names if name not in ("exclude", "complete_cases")]  # applied to the stored data
     chosen = {name: getattr(options, name, None) for name in (*names, "by", "cluster", "behavior")}
-    keys = [key(label) for label in plan.categories]
+    keys = [key(label) for label in plan.labels]
     return {name: value for name, value in chosen.items() if value}, NO_VALUE & {*keys}, len(keys) - len({*keys})
 
 

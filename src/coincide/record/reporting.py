@@ -10,6 +10,7 @@ from coincide.methods.shared.document import sections
 from coincide.record import plan_sections, release_sections, trail_sections
 from coincide.record.disguise import Codes, Names, Withheld, without_subjects
 from coincide.record.history import History
+from coincide.record.reading_section import reading_blocks
 from coincide.record.standing import for_paper, status
 from coincide.report.document import Document, Facts, Paragraph, Section
 from coincide.report.spelling import with_messages, with_remedies
@@ -58,6 +59,7 @@ def _with_record(found: Document, record: History, names: Names) -> Document:
     closing = sections(
         {
             "The plan": plan_sections.plan_blocks(record, names),
+            "How the source was read": reading_blocks(record, names),
             "Sessions added": trail_sections.additions(record, names),
             "Amendments before any result": trail_sections.changes(record, names, late=False),
             "Review gates": trail_sections.gates(record, names),

@@ -7,7 +7,7 @@ from coincide.record import release_sections
 from coincide.record.entries import Amendment, Correction, Run, State
 from coincide.record.fields import BEHAVIOR, VERIFIER
 from coincide.record.history import History
-from coincide.record.holding import units_used
+from coincide.record.holding import units_by_variable, units_used
 from coincide.record.signers import reservations
 from coincide.record.unit_names import sessions_of
 
@@ -71,8 +71,28 @@ def _size(record: History) -> Iterator[str]:
         if used != planned:
             excluded = f", and {absent:,} excluded" if absent else ""
             yield f"It has {counted(used, noun)} of {planned:,} planned{excluded}."
+    elif state.current().variable:
+        yield from _excluded_from_variables(state, planned, used)
     elif used < planned:
-        yield f"Of {planned:,} planned {noun}s, {planned - used:,} {'was' if planned - used == 1 else 'were'} excluded."
+        yield f"Of {planned:,} planned {noun}s, {_were(planned - used)} excluded."
+
+
+def _excluded_from_variables(state: State, planned: int, used: int) -> Iterator[str]:
+    """A unit is planned once, but each variable may lack other ones."""
+    table, opening = state.current(), f"Of {planned:,} planned units"
+    if state.plan.analysis.get("pool"):
+        if used < (pooled := planned * len(table.variables)):
+            yield f"{opening}, which make {pooled:,} when the variables are pooled, {_were(pooled - used)} excluded."
+        return
+    lacking = [planned - number for number in units_by_variable(table, state.result or []).values()]
+    if min(lacking) < max(lacking):
+        yield f"{opening}, up to {_were(max(lacking))} excluded from a variable."
+    elif lacking[0]:
+        yield f"{opening}, {_were(lacking[0])} excluded from each variable."
+
+
+def _were(number: int) -> str:
+    return f"{number:,} {'was' if number == 1 else 'were'}"
 
 
 def _additions(state: State) -> Iterator[str]:

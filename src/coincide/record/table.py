@@ -1,5 +1,6 @@
 """The data as a record stores them: one clean table that leaves nothing to guess when it is read again."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal
@@ -21,36 +22,54 @@ Row = list[str | None]
 _STILL_APPLY = ("missing", "exclude", "complete_cases", "exact")  # the other reading options went into the stored cells
 
 
+def as_list(ratings: Sequence[str]) -> str | None:
+    """The cell that holds these ratings in the layout 'lists'. `items_in` reads it."""
+    return json.dumps(list(ratings), ensure_ascii=False) if ratings else None
+
+
 class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """The first column names the units. A long table goes on with observer and value; the others with a column per
-    observer or category. Then come the columns `variable`, `by` and `cluster`. A missing rating is None.
+    observer or category, or one of lists. Then come the columns `variable`, `by` and `cluster`. A gap is None.
 
-    The layout 'behavior' is the plain table of ioa and study. `source_rows` has each row's number in the source,
-    and `reading` the options by which that was read.
+    The layout 'behavior' is the plain table of ioa and study. `source_name` has the files and sheets that were read,
+    `source_rows` each row's number there, and `reading` the options by which they were read.
     """
 
-    layout: Literal["units", "long", "counts", "table", "behavior"]
+    layout: Literal["units", "long", "counts", "lists", "table", "behavior"]
     header: list[str]
     by: str | None = None
     cluster: str | None = None
     variable: str | None = None
     reading: dict[str, Any] = {}
+    source_name: str = ""
     source_rows: list[int] = []
     rows: list[Row]
 
     def __post_init__(self) -> None:
         if not self.rows or set(map(len, self.rows)) != {len(self.header)} or len(self.header) < 2 + self.is_long:
             raise ValueError("every row of the data must have one cell per column")
-        if len(self.source_rows) not in (0, len(self.rows)) or not {self.by, self.cluster, self.variable} <= {
-            None,
-            *self.header,
-        }:
+        context = {self.by, self.cluster, self.variable} - {None}
+        if len(self.source_rows) not in (0, len(self.rows)) or not context <= {*self.header}:
             raise ValueError("the data's row numbers and group columns must belong to its rows and header")
 
     @property
     def is_long(self) -> bool:
         """Whether a row is one rating."""
         return self.layout == "long"
+
+    @property
+    def is_tallied(self) -> bool:
+        """Whether a row has all of a unit's ratings, and does not say who gave which."""
+        return self.layout in ("counts", "lists")
+
+    @property
+    def variables(self) -> list[str]:
+        """Their names, if there are several."""
+        return self.distinct(self.header.index(self.variable)) if self.variable else []
+
+    def variable_of(self, row: Row) -> str | None:
+        """None if there is only one."""
+        return row[self.header.index(self.variable)] if self.variable else None
 
     @property
     def rated(self) -> list[int]:
@@ -92,20 +111,21 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tru
         plain: dict[str, Any] = {
             name: each.default for name, each in known.items() if each.topic == "reading" and name not in _STILL_APPLY
         }
-        roles = {role: [name] for role, name in zip(("unit", "observer", "value"), self.header, strict=False)}
-        roles = (roles if self.is_long else {"unit": roles["unit"]}) | (
-            {"variable": [self.variable]} if self.variable else {}
-        )
-        pattern = {"units": "{observer}", "counts": "{category}"}.get(self.layout)
-        own: dict[str, Any] = {
-            "layout": self.layout,
-            "column": roles,
-            "columns": pattern,
+        return replace(options, **plain | self._reading())
+
+    def _reading(self) -> dict[str, Any]:
+        """The options by which the stored table itself is read."""
+        roles = {"long": ("unit", "observer", "value"), "lists": ("unit", "value")}.get(self.layout, ("unit",))
+        column = {role: [name] for role, name in zip(roles, self.header, strict=False)}
+        return {
+            "layout": "long" if self.layout == "lists" else self.layout,
+            "lists": self.layout == "lists",
+            "column": column | ({"variable": [self.variable]} if self.variable else {}),
+            "columns": {"units": "{observer}", "counts": "{category}"}.get(self.layout),
             "by": self.by,
             "cluster": self.cluster,
             "as_is": True,
         }
-        return replace(options, **plain | own)
 
     def compute(self, plan: Plan, name: str = "", notes: Sequence[str] = (), **output: Any) -> Outcome:
         """The planned result for these data. `name` and `notes` are those of the source."""

@@ -32,7 +32,7 @@ FORMS = {
         Control("unit", "Unit to correct", "Its name in the data, in full if names recur."),
         Control("observer", "Whose rating", "The observer's name in the data."),
         Control("was", "Counted as", "The category in which the rating was counted."),
-        Control("where", "Which of that name", "Only where units share a name, as in client=C2."),
+        Control("where", "Which of that name", "Only where units share a name, as in client=C2 or variable=praise."),
         Control("value", "Correct rating", "A period makes it missing."),
         Control("reason", "Reason for the correction", "Such as a slip in copying."),
         Control("source", "Source record", "The paper sheet or file that shows the right value."),
@@ -137,7 +137,7 @@ def _review(record: Record) -> str:
     titles = {gate: gate_title(gate) + ("" if gate == VERIFIER else " review") for gate in record.plan.gates}
     if state.result is not None:
         table = state.current()
-        unused = {"observer" if table.layout == "counts" else "was"}
+        unused = {"observer" if table.is_tallied else "was"}
         unused |= set() if table.context or table.layout == "behavior" else {"where"}
         if table.layout != "table" and (table.layout != "behavior" or "interval" in table.header):
             forms["correct"] = [each for each in FORMS["correct"] if each.name not in unused]
