@@ -85,34 +85,24 @@ def test_codes_leave_no_name_anywhere():
     assert "unit U3, site G1, observer O2" in coded
 
 
-def test_a_number_is_a_units_name_only_where_it_is_called_one():
-    found = worked()
-    found.correct(unit=2, observer="O4", value="A", **WHY | {"reason": "Unit 2 was seen by 4 people"})
-    assert "Unit U2 was seen by 4 people" in markdown(found, pseudonymize=True)
-
-
-def test_numeric_names_and_unused_columns_are_hidden_too():
-    design = {"training": "417 and 418 were trained by Fenwick on clip 905, from okafor"}
-    found = Record.freeze(filled("percent", r=2, design=design, observers=[417, 418]))
-    found.run(table("unit,417,418,Fenwick 905,A,A,B 906,B,A,B", "okafor.csv"))
+def test_a_coded_report_withholds_the_plans_prose_and_keeps_its_numbers_and_choices():
+    design = {"construct": "engagement", "training": "417 and 418 were trained by Fenwick", "people_included": 905}
+    found = Record.freeze(filled("percent", ["engagement", "away"], r=2, design=design, observers=[417, 418]))
+    found.run(table("unit,417,418,Fenwick 905,away,away,away 906,engagement,away,away", "engagement.csv"))
     coded = markdown(found, pseudonymize=True)
-    assert "O1 and O2 were trained by [name] on clip U1, from [name]" in coded
-    assert not re.search(r"\b41[78]\b", coded)
+    assert not re.search(r"\b(41[78]|90[56]|Fenwick)\b", coded)
+    assert "withheld here as free text: construct, one unit, decision." in coded
+    assert "so do these labels: 'engagement', 'away'." in coded
+    assert re.search(r"Ratings per unit\W+2", coded)
+    assert re.search(r"Interval\W+calibrated", coded)
 
 
-def test_a_subject_in_a_behaviors_name_gets_a_code():
-    log = "observer,behavior,time P,Ottoline:~hit,1 Q,Ottoline:~hit,2 P,Ottoline:~kick,5 Q,Ottoline:~kick,9"
-    found = Record.freeze(filled("ioa", method="total-count", design={"construct": "What Ottoline does"}))
-    found.run(table(log))
-    coded = markdown(found, pseudonymize=True)
-    assert ("Ottoline" in coded, "S1: hit" in coded) == (False, True)
-
-
-def test_a_codes_value_in_a_behaviors_name_gets_a_code():
+@pytest.mark.parametrize("behavior", ["Ottoline:~hit", "talk:~to~=~Ottoline"])
+def test_a_stored_behavior_with_a_subject_or_a_modifier_gets_a_code(behavior):
     found = Record.freeze(filled("ioa", method="total-count"))
-    found.run(table("observer,behavior,time P,talk:~to~=~Ottoline,1 Q,talk:~to~=~Ottoline,2"))
+    found.run(table(f"observer,behavior,time P,{behavior},1 Q,{behavior},2"))
     coded = markdown(found, pseudonymize=True)
-    assert ("Ottoline" in coded, "talk: to" in coded) == (False, True)
+    assert ("Ottoline" in coded, "B1" in coded) == (False, True)
 
 
 def test_markup_in_a_plan_stays_text():

@@ -2,13 +2,14 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import wraps
 from inspect import Parameter
 from typing import Any, Literal, TypeVar, get_args
 
 from coincide.api.remedies import Attempt
 from coincide.data.dataset import Source
-from coincide.messages import Remedy
+from coincide.messages import Refusal, Remedy
 from coincide.options.base import Option, Options, Topic, declared
 from coincide.options.reading import SourceOptions
 from coincide.reading.read import save_reading
@@ -74,7 +75,9 @@ def command(
     def register(compute: Callable[[Source, O], Outcome]) -> Callable[..., Outcome]:
         name, doc = compute.__name__.replace("_", "-"), inspect.getdoc(compute) or ""
         description = doc.partition("Examples:")[0].strip()
-        entry = COMMANDS[name] = Command(name, description, tuple(shell), options, compute, takes)
+        entry = COMMANDS[name] = Command(
+            name, description, tuple(shell), options, _stopping_in_own_names(compute), takes
+        )
 
         def function(data: Source = None, /, *more: Source, **given: Any) -> Outcome:
             return entry.run(PerObserver((data, *more)) if more else data, given)
@@ -95,3 +98,22 @@ def _signature(entry: Command) -> inspect.Signature:
     data = [Parameter("data", Parameter.POSITIONAL_ONLY), Parameter("more", Parameter.VAR_POSITIONAL)]
     keywords = [Parameter(each.name, Parameter.KEYWORD_ONLY, default=each.default) for each in entry.keywords]
     return inspect.Signature(keywords if entry.takes == "nothing" else data + keywords)
+
+
+def _stopping_in_own_names(compute: Callable[[Source, O], Outcome]) -> Callable[[Source, O], Outcome]:
+    """A refusal goes to the user alone, who must find its cells and follow its remedies, so it never has codes."""
+
+    @wraps(compute)
+    def computed(source: Source, options: O) -> Outcome:
+        try:
+            return compute(source, options)
+        except Refusal:
+            if not options.pseudonymize:
+                raise
+            try:
+                compute(source, replace(options, pseudonymize=False))
+            except Refusal as own:
+                raise own from None
+            raise
+
+    return computed

@@ -3,6 +3,8 @@
 import difflib
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,6 +14,8 @@ from coincide.behavior.roster import Roster, in_order
 from coincide.messages import Refusal, Remedy, listed, mention
 from coincide.options.behavior import BehaviorOptions
 from coincide.options.ioa_methods import COEFFICIENTS, OTHERS, by_behavior
+
+O = TypeVar("O", bound=BehaviorOptions)  # noqa: E741
 
 
 def choose(roster: Roster, lasting: Flags, options: BehaviorOptions) -> tuple[Ints, list[Method]]:
@@ -50,6 +54,20 @@ def setting_of(options: BehaviorOptions, option: str, behaviors: Sequence[str]) 
     given = by_behavior(getattr(options, option) or {})
     named = _matches(behaviors, given, option)
     return {behavior: given.get(named.get(behavior, OTHERS)) for behavior in [*behaviors, OTHERS]}
+
+
+def with_behaviors_renamed(options: O, shown: Mapping[str, str]) -> O:
+    """The same settings for the chosen behaviors under other names. `shown` has the new name of each."""
+    behaviors = list(shown)
+    changes: dict[str, Any] = {"behavior": None}
+    for option in ("method", "scoring"):
+        if isinstance(getattr(options, option), Mapping):
+            settings = _checked_setting(options, option, behaviors)
+            changes[option] = {shown.get(behavior, OTHERS): word for behavior, word in settings.items() if word}
+    if found := _matches(behaviors, options.states or (), "states"):
+        _check_names(behaviors, options.states or (), "states")
+        changes["states"] = tuple(shown[behavior] for behavior in found)
+    return replace(options, **changes)
 
 
 def _checked_setting(options: BehaviorOptions, option: str, behaviors: Sequence[str]) -> dict[str, str | None]:

@@ -7,8 +7,8 @@ import numpy as np
 from coincide.arrays import Ints
 from coincide.behavior.entries import Entries
 from coincide.behavior.leaving_out import SESSION
-from coincide.behavior.naming import QUOTES_NOTHING
 from coincide.behavior.times import refuse_any
+from coincide.data.codes import QUOTES_NOTHING
 from coincide.messages import Note, Remedy
 from coincide.reading.sessions.opening import SetAside
 from coincide.sources.columns import Column

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 
@@ -115,6 +115,7 @@ class IOAResults(Results[IOAResult]):
 def compute_ioa(source: Source, options: IOAOptions, coefficient: Coefficient) -> IOAResult | IOAResults:
     """One behavior gives one result, or a refusal if it is undefined; several give a sequence."""
     data = observe(source, options)
+    options = cast(IOAOptions, data.options)
     _check_one_observation(data)
     handed = options.method in COEFFICIENTS
     if handed and not data.is_log:

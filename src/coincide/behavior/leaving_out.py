@@ -6,8 +6,8 @@ import numpy as np
 
 from coincide.arrays import Flags
 from coincide.behavior.entries import Entries
-from coincide.behavior.naming import QUOTES_NOTHING
 from coincide.behavior.times import refuse_any
+from coincide.data.codes import QUOTES_NOTHING
 from coincide.messages import Note, Refusal, Remedy, counted, listed, mention, quoted
 from coincide.options.behavior import BehaviorOptions, StudyOptions
 from coincide.reading.labels import BLANKS, ERROR, NO_VALUE

@@ -1,15 +1,13 @@
-"""The names of the entries: recoded, merged where they are spelled in two ways, and replaced by codes when asked."""
+"""The names of the entries: recoded, and merged where they are spelled in two ways."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
 from coincide.arrays import Ints, recode
-from coincide.behavior.entries import LABELS, NAMES, Entries, loose, place_in_group
-from coincide.behavior.roster import UNSTATED
+from coincide.behavior.entries import LABELS, NAMES, Entries, loose
 from coincide.messages import Note, Remedy, listed, quoted
 from coincide.options.behavior import BehaviorOptions
 from coincide.reading.reading import SYNONYMS
@@ -17,7 +15,6 @@ from coincide.sources.columns import Column
 from coincide.sources.files import natural_order
 from coincide.sources.spelling import key, name_key
 
-QUOTES_NOTHING = "general"  # the kind of a note that holds none of the user's text
 _COLUMN_OF = {"variable": "behavior", "unit": "interval", "session": "observation"}
 
 
@@ -99,11 +96,11 @@ def _with_behaviors_joined(entries: Entries) -> Entries:
         return entries
     entries = entries.with_names(code=entries.coded("code").mapped(key))
     number, first = entries.groups("family", "subject", "code")
-    joined = Column.of(_full_names(entries, first))
+    joined = Column.of(full_names(entries, first))
     return entries.with_names(behavior=Column(recode(number, joined.codes), joined.values))
 
 
-def _full_names(entries: Entries, examples: Ints) -> list[str]:
+def full_names(entries: Entries, examples: Ints) -> list[str]:
     parts = zip(*(entries.texts(column, examples) for column in ("subject", "family", "code")), strict=True)
     return [": ".join(filter(None, each)) for each in parts]
 
@@ -120,50 +117,3 @@ def interval_ranks(entries: Entries) -> Ints:
     if len(set(numbers)) < len(found):
         return np.arange(len(found) + 1)
     return np.append(np.argsort(np.argsort(numbers)), len(found))
-
-
-def pseudonymized(entries: Entries, occasion: Ints) -> Entries:
-    """The same codes under names that identify nobody. Dates stay, and so do behaviors and phases."""
-    if not _only_numbers(entries.names["observation"]):  # each client's sessions are numbered in order
-        number = place_in_group(entries.codes["client"][np.unique(occasion, return_index=True)[1]])
-        entries = entries.with_names(
-            observation=Column(number[occasion], [str(i + 1) for i in range(number.max() + 1)])
-        )
-    names = dict(entries.names)
-    people = {column: _codes(names[column], column[0].upper()) for column in ("client", "observer", "subject")}
-    codes = {key(name): code for column in people for name, code in zip(names[column], people[column], strict=True)}
-    names |= {column: _without_people(names[column], codes) for column in (*LABELS, "family", "role")} | people
-    names["table"] = [*(f"File {i}" for i in range(1, len(names["table"]))), ""]
-    if not _only_numbers(names["interval"]):
-        names["interval"] = [*(str(rank + 1) for rank in interval_ranks(entries)[:-1]), ""]
-    values = [name.rpartition(" = ") for name in names["code"]]
-    if not _only_numbers([value for _, _, value in values]):
-        new = dict(zip(own := list(dict.fromkeys(value for _, _, value in values)), _codes(own, "V"), strict=True))
-        names["code"] = [code + equals + new[value] for code, equals, value in values]
-    hidden = replace(entries, names=names | {column: [""] * len(names[column]) for column in ("name", "video")})
-    if entries.has("subject") or entries.has("code"):
-        used, first = np.unique(entries.codes["behavior"], return_index=True)
-        full = dict(zip(used.tolist(), _full_names(hidden, first), strict=True))
-        hidden.names["behavior"] = [*(full.get(code, "?") for code in range(len(names["behavior"]) - 1)), ""]
-    return hidden
-
-
-def _codes(names: Sequence[str], prefix: str) -> list[str]:
-    """O1, O2 and so on in the order of the input. Names that already are just those codes stay as they are."""
-    codes = [*(f"{prefix}{i}" for i in range(1, len(names))), ""]
-    return list(names) if set(names) == set(codes) else codes
-
-
-def _only_numbers(names: Sequence[str]) -> bool:
-    return all(re.fullmatch(r"\d{0,4}", name) for name in names)
-
-
-def _without_people(labels: list[str], codes: Mapping[str, str]) -> list[str]:
-    """Codes also for a client or observer named within another label, as in 'baseline with Tech-P'."""
-    people = [
-        name
-        for name in codes
-        if len(name) > 1 and not name.isdecimal() and name not in ("primary", "reliability", UNSTATED)
-    ]
-    pattern = re.compile(rf"(?<![^\W_])({'|'.join(map(re.escape, sorted(people, key=len)[::-1]))})(?![^\W_])", re.I)
-    return [pattern.sub(lambda found: codes.get(key(found[0]), "?"), name) for name in labels] if people else labels

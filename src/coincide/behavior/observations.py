@@ -9,9 +9,10 @@ import numpy as np
 from coincide.arrays import Flags, Ints, recode
 from coincide.behavior.entries import Entries, numbered
 from coincide.behavior.leaving_out import SESSION
-from coincide.behavior.naming import QUOTES_NOTHING, ranks
+from coincide.behavior.naming import ranks
 from coincide.behavior.times import refuse_any
 from coincide.behavior.watching import watching
+from coincide.data.codes import QUOTES_NOTHING
 from coincide.messages import Note, listed
 from coincide.options.behavior import BehaviorOptions, StudyOptions
 from coincide.reading.dates import has_year, is_date, read_dates, rough_dates, without_time

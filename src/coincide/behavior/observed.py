@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from coincide.arrays import Flags
+from coincide.behavior.coded import with_codes
 from coincide.behavior.doubles import as_two_observers, with_roles_apart, without_copies
 from coincide.behavior.entries import Entries
 from coincide.behavior.events import Log
@@ -15,15 +16,17 @@ from coincide.behavior.intake import entries_of
 from coincide.behavior.leaving_out import SAMPLED, complete_only, sampled_only, without_absences, without_excluded
 from coincide.behavior.logs import read_log
 from coincide.behavior.methods import Method
-from coincide.behavior.naming import QUOTES_NOTHING, name_changes, pseudonymized, with_names_settled
+from coincide.behavior.naming import name_changes, with_names_settled
 from coincide.behavior.observations import Observations, arrange
 from coincide.behavior.pairing import Paired, check_pairing, pairing, unpaired
 from coincide.behavior.plain import plain_columns
 from coincide.behavior.roster import NameColumn, Roster
 from coincide.behavior.rows import Rows
 from coincide.behavior.tables import read_table
-from coincide.messages import Note, Refusal, Remedy
+from coincide.data.codes import QUOTES_NOTHING
+from coincide.messages import Refusal, Remedy
 from coincide.options.behavior import BehaviorOptions, StudyOptions
+from coincide.reading.name_search import codes_for
 from coincide.reading.reading import Reading
 from coincide.reading.sessions.account import in_words, notes_on_sessions
 from coincide.reading.sessions.draft import Task
@@ -40,7 +43,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Observed", "Paired", "SetAside", "observe"]
 
-WITHHELD = "Notes on how the data were read may quote names, so they are left out where codes stand for names."
 _TIMED = {"total-duration", "mean-duration", "mean-latency", "mean-irt", "duration-per-interval", "overlap"}
 
 
@@ -50,6 +52,7 @@ class Observed:
 
     `reading_notes` are those of `notes` that reading `table()` would not give again. `reading` has the options that
     say how the source was read, `how_read` says it in sentences, and `pairing` shows what each file became.
+    `options` name the behaviors as the roster does, which may be by codes.
     """
 
     roster: Roster
@@ -85,27 +88,32 @@ class Observed:
 
 def observe(source: Source, options: BehaviorOptions) -> Observed:
     """Read the source, and pair its records."""
-    declared = Reading.declared(options)
+    opened, declared = Opened.of(source), Reading.declared(options)
     names = name_changes(declared.recode)
     labels = {old: new for old, new in declared.recode.items() if old not in names}
-    read = read_sessions(source, replace(declared, recode=labels), _task(options))
+    read = read_sessions(opened, replace(declared, recode=labels), _task(options))
     aside, notes = list(read.aside), notes_on_sessions(read, declared, QUOTES_NOTHING)
     entries = _entries(read, declared, options, aside, notes)
     on_reading = list(notes)
     data = arrange(entries, options, notes)
     reading, how = replace(read.reading, recode=declared.recode), in_words(read)
-    Opened.of(source).reading = reading
+    opened.reading = reading
+    opened.seen = [(table.body, batch.reading) for batch in read.batches for table in batch.tables]
     check_pairing(data, reading, options)
-    if options.pseudonymize:
-        data, how = replace(data, entries=pseudonymized(data.entries, data.occasion)), []
-        aside = [SetAside(f"File {i}", each.reason) for i, each in enumerate(aside, len(entries.names["table"]))]
-        notes, on_reading = _without_names(notes), _without_names(on_reading)
+    seen_alone = _seen_alone(data)
+    if codes := codes_for(opened, options):
+        codes.known.mentions += [each.file for each in aside]
+        data, options = with_codes(data, options, codes)
+        files = codes.for_names("file", [each.file for each in aside])
+        aside = [SetAside(file, each.reason) for file, each in zip(files, aside, strict=True)]
+        notes = [codes.notice("Numbers, times and dates"), *codes.for_notes(notes)]
+        how, on_reading = [], codes.for_notes(on_reading)
     records, is_log = pairing(data), entries.is_log
     programs = (
         table.program or ("event log" if is_log else "table") for batch in read.batches for table in batch.tables
     )
     return Observed(
-        roster=_roster(data),
+        roster=_roster(data, seen_alone),
         is_log=is_log,
         notes=notes,
         reading_notes=on_reading,
@@ -113,7 +121,7 @@ def observe(source: Source, options: BehaviorOptions) -> Observed:
         formats=list(dict.fromkeys(programs)),
         skipped=aside,
         unpaired=unpaired(records),
-        reading=None if options.pseudonymize else reading.to_dict(),
+        reading=None if codes else reading.to_dict(),
         how_read=how,
         pairing=records,
         arranged=data,
@@ -167,17 +175,12 @@ def _as_one_session(entries: Entries, *, asking: bool) -> Entries:
     raise Refusal("A study needs a column called observation, session or date.", remedies=remedies, kind="command")
 
 
-def _without_names(notes: list[str]) -> list[str]:
-    kept: list[str] = [note for note in notes if isinstance(note, Note) and note.kind == QUOTES_NOTHING]
-    return kept if len(kept) == len(notes) else [*kept, WITHHELD]
-
-
-def _roster(data: Observations) -> Roster:
+def _roster(data: Observations, seen_alone: Flags) -> Roster:
     names = {column: found[:-1] for column, found in data.entries.names.items()}
     return Roster(
         session=np.unique(data.cells["occasion"], return_inverse=True)[1].astype(np.int64),
         date=data.cells["date"],
-        seen_alone=_seen_alone(data),
+        seen_alone=seen_alone,
         **{name: NameColumn(data.of_side("first", name), names[name]) for name in ("client", "phase", "observation")},
         **{name: NameColumn(data.cells[name], names[name]) for name in ("behavior", "condition")},
         **{

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -120,6 +120,7 @@ class Study(Outcome):
 def compute_study(source: Source, options: StudyOptions) -> Study:
     """Intervals are never pooled across observations, and no observation or phase is dropped."""
     data = observe(source, options)
+    options = cast(StudyOptions, data.options)
     prepared = prepare(data, options)
     results, roster = score_sessions(prepared), prepared.roster
     countings, checks = results.countings, checks_over_time(results)

@@ -7,8 +7,8 @@ import numpy as np
 
 from coincide.arrays import Flags, Ints
 from coincide.behavior.entries import Entries, loose, numbered, place_in_group
-from coincide.behavior.naming import QUOTES_NOTHING
 from coincide.behavior.times import refuse_any
+from coincide.data.codes import QUOTES_NOTHING
 from coincide.messages import Note, Refusal, Remedy, counted, listed, quoted
 from coincide.options.behavior import BehaviorOptions, StudyOptions
 from coincide.reading.body import among

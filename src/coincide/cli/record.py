@@ -173,12 +173,13 @@ def verify(path: str, fingerprint: str | None, as_json: bool) -> None:
 @record.command()
 @RECORD
 @_output("The report to write: .html, .xlsx or .md.")
-@click.option("--pseudonymize", is_flag=True, help="Put codes in place of names, and withhold those of files.")
+@click.option("--pseudonymize", is_flag=True, help="Put codes in place of names, and withhold all free text.")
 @click.option("--full", is_flag=True, help="Show long tables and lists whole.")
 def report(path: str, output: str, **shown: bool) -> None:
     """Write the report, with the plan and the trail."""
-    found = commands.report(path, output, **shown)
-    _say(f"Wrote {output}.", status(found))
+    found = commands.load(path)
+    remaining = commands.save_report(found, output, **shown)
+    _say(f"Wrote {output}.", status(found), *remaining)
 
 
 @record.command()

@@ -1,13 +1,15 @@
 """What ratings and scores have in common: who rated what, and where it was read."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any
 
 from coincide.arrays import Ints
 from coincide.data.names import Grouping, Names
 from coincide.messages import Place, quoted
 from coincide.sources.files import Source as Source
 from coincide.sources.files import Upload as Upload
+
+NOT_RATED_BY_ALL = "not rated by every observer"  # the one reason for leaving a unit out that the user did not write
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +18,7 @@ class Origin:
 
     `name` is the file with its sheet, or several. `rows` and `columns` are those that held a matrix of ratings,
     counted from 1 as in the source. `reading` has the options of the whole Reading, and `files` the name of each file.
+    In `coded` data, codes stand for the names.
     """
 
     name: str = ""
@@ -25,6 +28,7 @@ class Origin:
     columns: Ints | None = None
     reading: dict[str, Any] | None = None
     files: tuple[str, ...] = ()
+    coded: bool = False
 
     def of_part(self) -> "Origin":
         """The origin of some of the units."""
@@ -77,28 +81,3 @@ class Dataset:
         if observer is not None and self.observers is not None:
             text += f", observer {quoted(self.observers[observer])}"
         return Place(text + (f" (row {row})" if row else "") + (f": {what}" if what else ""), row, column)
-
-    def pseudonymized(self) -> Self:
-        """The same data with U1, O1, G1, C1 and so on for names, in the order of the input."""
-
-        def coded(grouping: Grouping | None, prefix: str) -> Grouping | None:
-            return grouping and replace(grouping, names=Names.numbered(len(grouping.names), prefix))
-
-        left_out, n = self.left_out, len(self.units)
-        if left_out is not None:
-            codes = {name: f"G{i}" for i, name in enumerate(self.groups.names if self.groups else (), 1)}
-            left_out = LeftOut(
-                Names(range(n + 1, n + 1 + len(left_out.units)), "U"),
-                Names(["withheld"] * len(left_out.units)),
-                left_out.groups and Names([codes.get(name, "") for name in left_out.groups]),
-            )
-        return replace(
-            self,
-            units=Names.numbered(n, "U"),
-            observers=self.observers and Names.numbered(len(self.observers), "O"),
-            groups=coded(self.groups, "G"),
-            clusters=coded(self.clusters, "C"),
-            origin=replace(self.origin, name="", reading=None, files=()),
-            notes=tuple(note for note in self.notes if getattr(note, "kind", "") in ("rows", "labels", "engine")),
-            left_out=left_out,
-        )

@@ -23,6 +23,11 @@ class Scale:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def has_words(self) -> bool:
+        """Whether some category is not a number."""
+        return self.numbers is None
+
     def take(self, chosen: Ints) -> "Scale":
         """Only these categories."""
         return Scale(self.labels.take(chosen), None if self.numbers is None else self.numbers[chosen], self.declared)

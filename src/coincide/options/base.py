@@ -74,7 +74,11 @@ class Options:
         kinds.PATH, "output", "Report file", "Also write a report, in the format of the ending: .html, .xlsx or .md."
     )
     pseudonymize: bool = option(
-        kinds.FLAG, "output", "Codes for names", "Put codes in place of unit, observer and group names.", default=False
+        kinds.FLAG,
+        "output",
+        "Codes for names",
+        "Put codes in place of names, withhold free text, and list the labels that remain.",
+        default=False,
     )
 
     @classmethod

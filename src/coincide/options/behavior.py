@@ -208,7 +208,7 @@ class BehaviorOptions(SourceOptions):
         `sheet` stays: a frame ignores it, and it keeps a report from being saved over the workbook that was read.
         """
         used = {name for name, each in declared(SourceOptions).items() if each.topic == "reading"} - {"sheet", "exact"}
-        used |= {"reading", "time_unit", "sampled", "each_row", *(["behavior"] if self.pseudonymize else [])}
+        used |= {"reading", "time_unit", "sampled", "each_row"}
         kept = {name: value for name, value in vars(self).items() if name not in used}
         return type(self)(**kept, accept=_SETTLED)
 

@@ -86,7 +86,8 @@ def read_in_engine(
     try:
         _require_countable(options, wanted, labels)
         with opening.readable():
-            opened.reading = propose([table.head], reading, wanted)[1]
+            [head], opened.reading = propose([table.head], reading, wanted)
+            opened.seen = [(head, opened.reading)]
             return list(_variables(table, opened, opened.reading, options, in_memory))
     except NotCounted as reason:
         return in_memory(reason)

@@ -48,6 +48,7 @@ def read_in_memory(opened: Opened, reading: Reading, wanted: Wanted, labels: Map
         [_labelled(grid, opened, reading, labels) for grid in every] if labels else every, reading, wanted
     )
     opened.reading, grids = reading, [body.grid for body in bodies]
+    opened.seen = [(body, reading) for body in bodies]
     passed_over = [
         *opened.passed_over,
         *(grid.name for grid in every if grid.name not in {each.name for each in grids}),

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from coincide.arrays import Flags, Ints, combined, first_rows, repeated, run_starts
+from coincide.data.codes import QUOTES_NOTHING
 from coincide.data.dataset import LeftOut
 from coincide.data.names import Grouping, Names
 from coincide.data.tidy import CLUSTER, COLUMN, FREQUENCY, GROUP, ROW, TABLE, Tidy
@@ -205,6 +206,6 @@ def pooled(table: Tidy) -> Tidy:
     unit: Column = joined([with_blanks_named(table[role]) for role in (*contexts, "unit")])
     down = {role: each for role, each in table.down.items() if role not in ("variable", *contexts)}
     count = counted(len(table["variable"].values), "variable")
-    note = Note(f"The {count} are pooled, and the interval allows for their sharing units.", "labels")
+    note = Note(f"The {count} are pooled, and the interval allows for their sharing units.", QUOTES_NOTHING)
     down |= {"unit": joined([unit, table["variable"]]), CLUSTER: down.get(CLUSTER, unit)}
     return replace(table, down=down).noting(note)

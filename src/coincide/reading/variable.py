@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coincide.arrays import Flags, Floats, Ints, recode
-from coincide.data.dataset import Dataset, LeftOut, Origin
+from coincide.data.dataset import NOT_RATED_BY_ALL, Dataset, LeftOut, Origin
 from coincide.data.encoding import Repeats, distinct_rows, encode
 from coincide.data.names import Names
 from coincide.data.ratings import MOST_LISTED_UNITS, Ratings
@@ -230,7 +230,7 @@ class VariableInMemory:
         if not kept.any():
             raise Undefined("No unit was rated by every observer, so there are no complete cases.")
         gone = np.flatnonzero(~kept)
-        left_out = units.left_out(gone, Names(["not rated by every observer"]).take(np.zeros_like(gone)))
+        left_out = units.left_out(gone, Names([NOT_RATED_BY_ALL]).take(np.zeros_like(gone)))
         note = Note(f"Left out {counted(len(gone), 'unit')} that not every observer rated.", "rows")
         units = units.keeping(kept)
         return replace(

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from coincide.data.codes import CODED
 from coincide.data.dataset import Source
 from coincide.options.reading import load_reading
 from coincide.record import storage
@@ -17,7 +18,7 @@ from coincide.record.reporting import describe
 from coincide.record.storage import PathLike
 from coincide.record.verification import Verification, verify_content
 from coincide.report import write
-from coincide.results import Outcome
+from coincide.results import Outcome, Results
 
 
 def new(command: str, output: PathLike) -> None:
@@ -103,9 +104,16 @@ def verify(path: PathLike, *, fingerprint: str | None = None) -> Verification:
 def report(path: PathLike, output: PathLike, *, pseudonymize: bool = False, full: bool = False) -> Record:
     """Write the report, in the format of the ending: .html, .xlsx or .md. `full` shows long tables whole."""
     record = load(path)
+    save_report(record, output, pseudonymize=pseudonymize, full=full)
+    return record
+
+
+def save_report(record: Record, output: PathLike, *, pseudonymize: bool = False, full: bool = False) -> list[str]:
+    """The same for an open record. Gives what its author should read before sharing a coded report."""
     document, outcome = describe(record, pseudonymize=pseudonymize, full=full or None)
     write(outcome, output, document)
-    return record
+    first = outcome[0] if isinstance(outcome, Results) else outcome
+    return [note for note in getattr(first, "notes", ()) if getattr(note, "kind", "") == CODED]
 
 
 def plan_at(path: PathLike) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from coincide.record.disguise import Names
+from coincide.data.codes import Naming
 from coincide.record.figures import Figure
 from coincide.record.plan import Plan
 from coincide.report.document import Cell, Table, shown
@@ -10,16 +10,16 @@ from coincide.report.document import Cell, Table, shown
 MOST_SHOWN = 50  # figures of one side in a table
 
 
-def title(figure: Figure, plan: Plan, names: Names) -> str:
+def title(figure: Figure, plan: Plan, names: Naming) -> str:
     """The coefficient, with its group and whether it is a comparison or a what-if."""
-    kinds = {"study": ("client", "behavior", "phase"), "ioa": ("behavior",)}.get(plan.command, ("group",))
+    kinds = {"study": ("client", "behavior", "phase"), "ioa": ("behavior",)}.get(plan.command, ("result",))
     parts = [names.name(kind, name) for kind, name in zip(kinds, figure.group, strict=False) if name]
     if figure.role != "result":
         parts.append(figure.role)
     return f"{figure.name} ({', '.join(parts)})" if parts else figure.name
 
 
-def figures_table(sides: Mapping[str, tuple[Plan, Sequence[Figure]]], names: Names) -> Table:
+def figures_table(sides: Mapping[str, tuple[Plan, Sequence[Figure]]], names: Naming) -> Table:
     """The figures of each side, such as Before and After, each under its own plan."""
     rows = [
         [side, *_cells(each, plan, names)] for side, (plan, figures) in sides.items() for each in figures[:MOST_SHOWN]
@@ -30,7 +30,7 @@ def figures_table(sides: Mapping[str, tuple[Plan, Sequence[Figure]]], names: Nam
     return Table("", ["Result", "Coefficient", "Estimate", limits, "N"], rows, note=note)
 
 
-def _cells(figure: Figure, plan: Plan, names: Names) -> list[Cell]:
+def _cells(figure: Figure, plan: Plan, names: Naming) -> list[Cell]:
     digits, limits = plan.options().digits, (figure.low, figure.high)
     span = " to ".join(shown(limit, digits) or "unbounded" for limit in limits) if limits != (None, None) else ""
     estimate = "undefined" if figure.estimate is None else figure.estimate

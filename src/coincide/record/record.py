@@ -8,6 +8,7 @@ from typing import Any, Self, TypeAlias
 import msgspec
 
 from coincide.api import COMMANDS
+from coincide.data.codes import Naming
 from coincide.data.dataset import Source, Upload
 from coincide.data.names import label_text
 from coincide.messages import Refusal, Text, Undefined, counted, mention, printable
@@ -64,11 +65,12 @@ class Record(History):
 
     def outcome(self, *, pseudonymize: bool = False) -> Outcome:
         """The present result, from the stored data. Its report is the record's."""
-        return self._own(reporting.computed(self, pseudonymize=pseudonymize))
+        return self._own(*reporting.computed(self, pseudonymize=pseudonymize))
 
-    def _own(self, outcome: Outcome) -> Outcome:
+    def _own(self, outcome: Outcome, names: Naming | None = None) -> Outcome:
         """The outcome, showing and saving itself as part of the record as that stands now."""
-        return described_by(outcome, partial(reporting.document, History(self.links[:], self.trail[:]), outcome))
+        history = History(self.links[:], self.trail[:])
+        return described_by(outcome, partial(reporting.document, history, outcome, names or Naming()))
 
     def run(
         self, data: Source, *, reason: str | None = None, absent: Mapping[Any, str] | None = None, add: bool = False

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from coincide import __version__
-from coincide.record.disguise import Names
+from coincide.data.codes import Naming
 from coincide.record.entries import Signature, State
 from coincide.record.figure_rows import MOST_SHOWN, figures_table, title
 from coincide.record.figures import LISTED, Difference
@@ -39,14 +39,14 @@ def in_words(number: int, old: Superseded, plan: Plan) -> str:
     if old.stop:
         return "\n".join(lines) + "\nIts figures could not be recomputed, as the method now stops: " + old.stop.message
     for each in old.differences[:MOST_PRINTED]:
-        result, figure, then, now = (shown(cell, 4) for cell in _cells(each, plan, Names()))
+        result, figure, then, now = (shown(cell, 4) for cell in _cells(each, plan, Naming()))
         lines.append(f"  - {result}, {figure}: {then} as recorded, {now} now")
     if (more := len(old.differences) - MOST_PRINTED) > 0:
         lines.append(f"  - and {more:,} more")
     return "\n".join(lines)
 
 
-def changes(record: History, names: Names) -> Iterator[Block]:
+def changes(record: History, names: Naming) -> Iterator[Block]:
     """Every superseded result, the latest first."""
     for number, (entry, state) in reversed(list(enumerate(record.trail, 1))):
         if (old := state.superseded) and not isinstance(entry, Signature):
@@ -55,7 +55,7 @@ def changes(record: History, names: Names) -> Iterator[Block]:
             yield _both_figures(old, state, names)
 
 
-def as_recorded(record: History, names: Names) -> Document:
+def as_recorded(record: History, names: Naming) -> Document:
     """In place of the result's own report, where the method now stops on the stored data."""
     state = record.state
     figures = state.result or []
@@ -72,16 +72,16 @@ def _reasons(old: Superseded) -> list[str]:
     return [f"From {change.release}: {change.what}" for change in old.changes]
 
 
-def _both_figures(old: Superseded, state: State, names: Names) -> Block:
+def _both_figures(old: Superseded, state: State, names: Naming) -> Block:
     if old.stop:
-        return Paragraph("The method now stops on these data: " + names.private(old.stop.message))
+        return Paragraph("The method now stops on these data: " + names.text(old.stop.message))
     rows = [_cells(each, state.plan, names) for each in old.differences[:MOST_SHOWN]]
     more = len(old.differences) - len(rows)
     header = ["Result", "Figure", f"Recorded ({old.release})", f"Now ({__version__})"]
     return Table("", header, rows, note=f"{more:,} more figures differ." if more else "")
 
 
-def _cells(difference: Difference, plan: Plan, names: Names) -> list[Cell]:
+def _cells(difference: Difference, plan: Plan, names: Naming) -> list[Cell]:
     titles = _TITLES | _STUDY_TITLES if plan.command == "study" else _TITLES
     sides: list[Cell] = []
     for value in (difference.stored, difference.found):

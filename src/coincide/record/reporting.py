@@ -5,26 +5,32 @@ from functools import partial
 from typing import Any
 
 from coincide import report
+from coincide.api import COMMANDS
+from coincide.data.codes import Naming
 from coincide.messages import Note, Remedy, Text
 from coincide.methods.shared.document import sections
 from coincide.record import plan_sections, release_sections, trail_sections
-from coincide.record.disguise import Codes, Names, Withheld, without_subjects
 from coincide.record.history import History
+from coincide.record.name_search import codes_of
 from coincide.record.reading_section import reading_blocks
 from coincide.record.standing import for_paper, status
-from coincide.report.document import Document, Facts, Paragraph, Section
+from coincide.report.document import Document, Facts, Section
 from coincide.report.spelling import with_messages, with_remedies
 from coincide.report.wording import NONE_EXCLUDED, joined
 from coincide.results import Outcome
+from coincide.sources.opened import Opened
 
 
-def computed(record: History, *, pseudonymize: bool = False, full: bool | None = None) -> Outcome:
-    """The present result, from the stored data. `full`, if given, takes the place of the plan's."""
-    data = record.state.current()
-    whole: dict[str, Any] = {} if full is None else {"full": full}
-    if pseudonymize:
-        return without_subjects(data).compute(record.plan, pseudonymize=True, **whole)
-    return data.compute(record.plan, *record.origin, **whole)
+def computed(record: History, *, pseudonymize: bool = False, full: bool | None = None) -> tuple[Outcome, Naming]:
+    """The present result, from the stored data, and how it shows names. `full` takes the place of the plan's."""
+    data, names = record.state.current(), _naming(record, pseudonymize)
+    shown: dict[str, Any] = {"pseudonymize": pseudonymize} | ({} if full is None else {"full": full})
+    source = Opened(data.source(*record.origin), codes=names if pseudonymize else None)
+    return COMMANDS[record.plan.command].compute(source, replace(data.options(record.plan), **shown)), names
+
+
+def _naming(record: History, pseudonymize: bool) -> Naming:
+    return codes_of(record) if pseudonymize else Naming()
 
 
 def describe(
@@ -32,16 +38,15 @@ def describe(
 ) -> tuple[Document, Outcome | None]:
     """The whole report, and the result that it is about. There is none if today's method stops on the stored data."""
     if record.state.superseded and record.state.superseded.stop:
-        names = Withheld() if pseudonymize else Names()
+        names = _naming(record, pseudonymize)
         return _with_record(release_sections.as_recorded(record, names), record, names), None
-    outcome = computed(record, pseudonymize=pseudonymize, full=full)
-    return document(record, outcome, whole=True), outcome
+    outcome, names = computed(record, pseudonymize=pseudonymize, full=full)
+    return document(record, outcome, names, whole=True), outcome
 
 
-def document(record: History, outcome: Outcome, whole: bool) -> Document:
+def document(record: History, outcome: Outcome, names: Naming, whole: bool) -> Document:
     """The result as its command prints it, marked as planned; or else the `whole` report."""
     found = with_remedies(report.describe(outcome, report=whole), partial(_offered, whole=whole))
-    names = Codes(record) if outcome.options.pseudonymize else Names()
     found = replace(found, sections=[_with_source(each, record, names) for each in found.sections])
     if record.state.absent:
         found = with_messages(found, _of_the_data)
@@ -51,10 +56,9 @@ def document(record: History, outcome: Outcome, whole: bool) -> Document:
     return replace(found, sections=[*found.sections, *absent], status=status(record))
 
 
-def _with_record(found: Document, record: History, names: Names) -> Document:
+def _with_record(found: Document, record: History, names: Naming) -> Document:
     """A result's report with the plan and the trail around it."""
     plan = record.plan
-    coded = [] if type(names) is Names else [Paragraph(_CODED, "quiet")]
     opening = sections({"The question": plan_sections.question(plan, names)})
     closing = sections(
         {
@@ -63,7 +67,7 @@ def _with_record(found: Document, record: History, names: Names) -> Document:
             "Sessions added": trail_sections.additions(record, names),
             "Amendments before any result": trail_sections.changes(record, names, late=False),
             "Review gates": trail_sections.gates(record, names),
-            "The record": [*trail_sections.provenance(record, names), *coded],
+            "The record": trail_sections.provenance(record, names),
         }
     )
     beside_result = sections(
@@ -82,10 +86,6 @@ def _with_record(found: Document, record: History, names: Names) -> Document:
 
 
 _ABSENT = "Planned, but not in the data"
-_CODED = (
-    "Names that stand in the data are replaced by codes, and fields about people and files are withheld. "
-    "Free text may still identify someone in other words: read it before you share this report."
-)
 
 
 def _offered(remedy: Remedy, *, whole: bool) -> bool:
@@ -101,7 +101,7 @@ def _of_the_data(text: str) -> str:
     return "Only what never reached the data was excluded." if none_excluded else text
 
 
-def _with_source(section: Section, record: History, names: Names) -> Section:
+def _with_source(section: Section, record: History, names: Naming) -> Section:
     """The files of ioa and study are stored as one table, which is not their source."""
     run = record.state.run
     if run is None or run.data.layout != "behavior":

@@ -127,6 +127,6 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tru
             "as_is": True,
         }
 
-    def compute(self, plan: Plan, name: str = "", notes: Sequence[str] = (), **output: Any) -> Outcome:
+    def compute(self, plan: Plan, name: str = "", notes: Sequence[str] = ()) -> Outcome:
         """The planned result for these data. `name` and `notes` are those of the source."""
-        return COMMANDS[plan.command].compute(self.source(name, notes), replace(self.options(plan), **output))
+        return COMMANDS[plan.command].compute(self.source(name, notes), self.options(plan))

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from coincide.data.codes import WITHHELD, Naming
 from coincide.messages import counted, mention
 from coincide.record import plan_sections
 from coincide.record.corrections import Change, unit_in_full
-from coincide.record.disguise import Names
 from coincide.record.entries import Addition, Amendment, Correction, Entry, Run, Signature, SourceFile, State
 from coincide.record.fields import gate_title
 from coincide.record.figure_rows import figures_table
@@ -21,7 +21,7 @@ def when(entry: Entry) -> str:
     return entry.at[:16].replace("T", " ") + " UTC"
 
 
-def changes(record: History, names: Names, *, late: bool) -> Iterator[Block]:
+def changes(record: History, names: Naming, *, late: bool) -> Iterator[Block]:
     """Every change made after a result existed or, if not `late`, every amendment made before."""
     for number, entry, before, after in record.steps():
         if (before.run is not None) != late or isinstance(entry, Signature | Addition):
@@ -42,65 +42,71 @@ def changes(record: History, names: Names, *, late: bool) -> Iterator[Block]:
             yield from _both_results(before, after, names)
 
 
-def _rating(change: Change, state: State, names: Names, current: bool) -> str:
+def _rating(change: Change, state: State, names: Naming, current: bool) -> str:
     """Codes are those of the present data, so a rating of an earlier run gets none."""
-    table = state.current()
-    kinds = {table.cluster: "cluster", table.by: "group"}
-    parts = [("unit", "unit", change.unit)]
-    parts += [(column, kinds.get(column, column), name) for column, name in unit_in_full(table, change).context]
-    parts += [("observer", "observer", change.observer)] if change.observer else []
-    return ", ".join(f"{noun} {names.name(kind if current else '', name)}" for noun, kind, name in parts)
+    table, named = state.current(), unit_in_full(state.current(), change)
+    kinds = {table.cluster: "cluster", table.by: "group", table.variable: "variable"}
+    context = [(column, kinds.get(column, column), name) for column, name in named.context]
+    context += [("observer", "observer", change.observer)] if change.observer else []
+    within = {kind: name for _, kind, name in context if kind in ("group", "cluster")}
+    parts = [f"unit {names.unit(change.unit, **within) if current else names.text(change.unit)}"]
+    for column, kind, name in context:
+        parts.append(f"{names.heading(column, kind)} {names.name(kind, name) if current else names.text(name)}")
+    return ", ".join(parts)
 
 
-def _correction(entry: Correction, before: State, names: Names, *, current: bool) -> list[tuple[str, Cell]]:
+def _correction(entry: Correction, before: State, names: Naming, *, current: bool) -> list[tuple[str, Cell]]:
     return [
         ("Rating", _rating(entry.change, before, names, current)),
-        ("Old value", entry.change.old or "(missing)"),
-        ("New value", entry.change.new or "(missing)"),
+        ("Old value", names.label("category", entry.change.old or "") or "(missing)"),
+        ("New value", names.label("category", entry.change.new or "") or "(missing)"),
         ("Reason", names.text(entry.reason)),
-        ("Source record", names.private(entry.source)),
+        ("Source record", names.text(entry.source)),
         ("Corrected by", names.person(entry.by)),
     ]
 
 
-def _amended(before: State, after: State, names: Names) -> Table:
+def _amended(before: State, after: State, names: Naming) -> Table:
     rows = []
     for table, name, *values in after.plan.changes_from(before.plan):
-        label = plan_sections.label(after.plan, table, name)
-        rows.append([names.text(label), *(plan_sections.value(table, name, each, names) for each in values)])
+        both = zip((before.plan, after.plan), values, strict=True)
+        shown = [plan_sections.value(plan, table, name, each, names) for plan, each in both]
+        rows.append([plan_sections.label(after.plan, table, name, names), *shown])
     return Table("", ["Field", "Before", "After"], rows)
 
 
-def _rerun(entry: Run, before: State, names: Names) -> list[tuple[str, Cell]]:
-    facts: list[tuple[str, Cell]] = [("Reason", names.text(entry.reason or "The same file, under the amended plan."))]
+def _rerun(entry: Run, before: State, names: Naming) -> list[tuple[str, Cell]]:
+    reason = names.text(entry.reason or "") or "The same file, under the amended plan."
+    facts: list[tuple[str, Cell]] = [("Reason", reason)]
     facts += [("Earlier data", files_of(before.files, names)), ("New data", files_of(entry.files, names))]
     if before.corrections:
         facts.append(("Not carried over", f"{counted(before.corrections, 'correction')} to the earlier data"))
     return facts
 
 
-def files_of(files: Sequence[SourceFile], names: Names) -> str:
+def files_of(files: Sequence[SourceFile], names: Naming) -> str:
     """The files' names, or their number."""
     if len(files) > 2:
         return counted(len(files), "file")
-    return ", ".join(names.private(file.name) for file in files) or "a table given in Python"
+    return ", ".join(names.text(file.name) for file in files) or "a table given in Python"
 
 
-def absent_units(record: History, names: Names) -> Iterator[Block]:
+def absent_units(record: History, names: Naming) -> Iterator[Block]:
     """The planned units that never reached the data, with the reasons."""
-    if rows := [[names.name("", unit), names.private(reason)] for unit, reason in record.state.absent.items()]:
+    if rows := [[names.text(unit), names.text(reason)] for unit, reason in record.state.absent.items()]:
         yield Table("", [record.plan.unit_noun.capitalize(), "Reason"], rows)
 
 
-def absent_for_paper(record: History, names: Names) -> str:
+def absent_for_paper(record: History, names: Naming) -> str:
     """The same as a sentence, if there are any."""
     absent = record.state.absent
     units = counted(len(absent), f"planned {record.plan.unit_noun}")
-    reasons = "; ".join(dict.fromkeys(map(names.private, absent.values())))
+    reasons = "; ".join(dict.fromkeys(map(names.text, absent.values())))
+    reasons = "reasons withheld" if reasons == WITHHELD else reasons
     return f"{units} never reached the data ({reasons})." if absent else ""
 
 
-def additions(record: History, names: Names) -> Iterator[Block]:
+def additions(record: History, names: Naming) -> Iterator[Block]:
     """Each time that a study's data grew."""
     rows: list[list[Cell]] = []
     for number, entry, before, after in record.steps():
@@ -117,7 +123,7 @@ def additions(record: History, names: Names) -> Iterator[Block]:
         yield Table("", header, rows)
 
 
-def _both_results(before: State, after: State, names: Names) -> Iterator[Block]:
+def _both_results(before: State, after: State, names: Naming) -> Iterator[Block]:
     earlier = before.result or []
     if before.superseded and before.superseded.figures and not after.superseded:
         earlier = list(before.superseded.figures)
@@ -134,7 +140,7 @@ def _both_results(before: State, after: State, names: Names) -> Iterator[Block]:
         yield Paragraph("The stored data gave no result under this plan, and had to be run again.", "quiet")
 
 
-def gates(record: History, names: Names) -> Iterator[Block]:
+def gates(record: History, names: Naming) -> Iterator[Block]:
     """Each gate with the signatures that stand, and those that a later change set aside."""
     state, rows, marked = record.state, [], set()
     for gate in record.plan.gates:
@@ -156,16 +162,16 @@ def gates(record: History, names: Names) -> Iterator[Block]:
         yield Table("Signatures that a later change set aside", header, void)
 
 
-def _signed(entry: Signature, names: Names) -> list[str]:
+def _signed(entry: Signature, names: Naming) -> list[str]:
     status = "signed" if entry.applicable else "not applicable"
     return [status, names.person(entry.by), when(entry), names.text(entry.note or "")]
 
 
-def provenance(record: History, names: Names) -> Iterator[Block]:
+def provenance(record: History, names: Naming) -> Iterator[Block]:
     """The fingerprints, the source, and every entry in order."""
     files = record.state.files
     facts = [("Record fingerprint", record.fingerprint), ("Frozen plan", record.links[0]["hash"])]
-    facts += [("Source file", f"{names.private(each.name)}, SHA-256 {each.sha256}") for each in files[:2]]
+    facts += [("Source file", f"{names.text(each.name)}, SHA-256 {each.sha256}") for each in files[:2]]
     if len(files) > 2:
         facts.append(("Further files", f"{len(files) - 2:,}, listed in the record"))
     yield Facts(facts)

@@ -28,6 +28,8 @@ class Opened:
     passed_over: list[str] = field(default_factory=list)
     reading: Any = None  # the last that was proposed for it
     sessions: dict[str | None, Any] = field(default_factory=dict)  # its tables as `ioa` and `study` opened them
+    seen: list[tuple[Any, Any]] = field(default_factory=list)  # each table that was read, with its own Reading
+    codes: Any = None  # the codes to use for its names, if they are wanted afterwards or other names are known
     _uploads: list[Upload] = field(default_factory=list)
     _grids: dict[str | None, list[Grid]] = field(default_factory=dict)
 

@@ -36,6 +36,10 @@ class CategoryAnalysis:
         """Whether every unit must have the same number of ratings."""
         return isinstance(self.options, AgreementOptions) and not self.options.incomplete
 
+    def with_data(self, data: Ratings) -> "CategoryAnalysis":
+        """The same question, put to the same ratings under other names."""
+        return replace(self, data=data)
+
     def working(
         self, ratings: Ratings | Callable[[], Ratings], method: Method | Callable[[], Method]
     ) -> CategoryWorking:

@@ -61,7 +61,7 @@ def _design(method: Method, n_categories: int, ratings: Ratings, n_single: int) 
     notes: list[str] = []
     if method.chance.counts_categories and not (ratings.scale.declared or ratings.headed):
         remedies = []
-        if len(labels := ratings.scale.labels) <= MOST_DECLARED:
+        if len(labels := ratings.scale.labels) <= MOST_DECLARED and not ratings.origin.coded:
             remedies.append(
                 Remedy("Declare the categories, adding any that went unused.", {"categories": list(labels)})
             )

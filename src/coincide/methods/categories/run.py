@@ -20,7 +20,6 @@ def analyze(source: Source, options: CategoryOptions, chance: ChanceModel) -> Re
     def prepare(variable: Variable, own: CategoryOptions) -> CategoryAnalysis:
         question = Question.of(own, chance)
         ratings = variable.ratings(question.wanted)
-        ratings = ratings.pseudonymized() if own.pseudonymize else ratings
         return CategoryAnalysis(ratings, question.method(ratings, doubt=not own.as_is), own)
 
     wanted = Wanted(categories=options.every_category, missing=options.marks)

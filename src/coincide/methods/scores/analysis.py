@@ -46,9 +46,9 @@ class ScoreAnalysis(ABC, Generic[S]):
     def all_groups(self) -> AllGroups[S] | None:
         """The way to every group's figures in one pass, where the scores and options allow one."""
 
-    def pseudonymized(self) -> "ScoreAnalysis[S]":
-        """The same with codes for names."""
-        return replace(self, data=self.data.pseudonymized())
+    def with_data(self, data: Scores) -> "ScoreAnalysis[S]":
+        """The same question, put to the same scores under other names."""
+        return replace(self, data=data)
 
     def undefined(self, why: Refusal, label: str | None = None) -> UndefinedResult:
         """What stands in place of a result, or of the view with this `label`, that has no value."""

@@ -39,9 +39,9 @@ class ICCAnalysis(ScoreAnalysis[ICCOptions]):
     def coefficient(self) -> str:
         return self.form.name
 
-    def pseudonymized(self) -> ScoreAnalysis[ICCOptions]:
+    def with_data(self, data: Scores) -> ScoreAnalysis[ICCOptions]:
         """A shift names its raters as the source does, so it takes their codes too."""
-        coded = super().pseudonymized()
+        coded = super().with_data(data)
         if not self.options.what_if_shift:
             return coded
         codes = dict(zip(self.data.observers or (), coded.data.observers or (), strict=True))

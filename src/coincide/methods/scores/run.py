@@ -16,8 +16,7 @@ def analyze(source: Source, options: S, kind: type[ScoreAnalysis[S]]) -> Result[
     wanted = Wanted(scores=True, missing=options.marks)
 
     def prepare(variable: Variable, own: S) -> ScoreAnalysis[S]:
-        analysis = kind(variable.scores(wanted), own)
-        return analysis.pseudonymized() if own.pseudonymize else analysis
+        return kind(variable.scores(wanted), own)
 
     found: Result[Any] | Results[Any] = run(source, options, wanted, prepare, _split)
     return found

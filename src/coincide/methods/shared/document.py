@@ -90,7 +90,7 @@ def sections(parts: Mapping[str, Iterable[Block]]) -> list[Section]:
 def source(sheet: Worksheet[Any]) -> tuple[str, str]:
     """The file, its layout and its identifier column."""
     origin = sheet.result.data.origin
-    if sheet.options.pseudonymize:
+    if origin.coded:
         naming = "with codes in place of names"
     elif origin.identifier is None:
         naming = "" if origin.layout == "table" else "no identifier column"

@@ -6,7 +6,8 @@ refuses one of several results makes it an undefined row with the reason, and le
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache, partial
 from itertools import accumulate
 from typing import Any, Protocol, TypeAlias, TypeVar
@@ -20,10 +21,12 @@ from coincide.methods.shared import variables
 from coincide.options.base import Options
 from coincide.options.ratings import CoefficientOptions
 from coincide.reading.labels import Wanted
+from coincide.reading.name_search import codes_for
 from coincide.reading.read import read_variables
 from coincide.reading.variable import Variable
 from coincide.results import Result, Results, UndefinedResult, changed
 from coincide.sources.files import Source
+from coincide.sources.opened import Opened
 
 One: TypeAlias = Result[Any] | UndefinedResult
 Summary: TypeAlias = Callable[[], Mapping[str, Any]]  # gives the columns of `Results.to_frame`
@@ -35,6 +38,9 @@ class Analysis(Protocol):
     @property
     def data(self) -> Dataset:
         """The ratings or scores."""
+
+    def with_data(self, data: Any) -> Any:
+        """The same question, put to the same data under other names."""
 
     def check(self) -> None:
         """Refuse a design or an option that does not fit the data."""
@@ -115,28 +121,39 @@ def run(
     source: Source, options: O, wanted: Wanted, prepare: Callable[[Variable, O], A], split: Callable[[A], Parts | None]
 ) -> Any:
     """One result, or a sequence with one for each variable and part. `split` gives the parts that were asked for."""
-    found = read_variables(source, options, wanted)
+    opened = Opened.of(source)
+    found = read_variables(opened, options, wanted)
     variables.check_names(options, [each.name for each in found])
-
-    def answer(variable: Variable, *, alone: bool) -> Any:
-        analysis = prepare(variable, variables.options_for(options, variable.name))
-        analysis.check()
-        outcome: One | Results[Any]
-        if parts := split(analysis):
-            outcome = parts.results()
-        else:
-            outcome = analysis.result() if alone else attempt(analysis.result, analysis.undefined)
-        return _marked(outcome, None if alone else variable.name, analysis.data.left_out)
-
-    if len(found) == 1:
-        return answer(found[0], alone=True)
+    alone = len(found) == 1
+    names, analyses = [None if alone else each.name for each in found], []
+    for name, variable in zip(names, found, strict=True):
+        with _about(name, options):
+            analyses.append(prepare(variable, variables.options_for(options, variable.name)))
+    if codes := codes_for(opened, options):
+        names, coded = codes.for_variables(names, [each.data for each in analyses])
+        analyses = [each.with_data(data) for each, data in zip(analyses, coded, strict=True)]
     answers = []
-    for variable in found:
-        try:
-            answers.append(answer(variable, alone=False))
-        except Refusal as refusal:
-            raise variables.of_variable(refusal, str(variable.name), options) from None
-    return joined("variable", answers, options)
+    for name, analysis in zip(names, analyses, strict=True):
+        with _about(name, options):
+            analysis.check()
+            outcome: One | Results[Any]
+            if parts := split(analysis):
+                outcome = parts.results()
+            else:
+                outcome = analysis.result() if alone else attempt(analysis.result, analysis.undefined)
+        answers.append(_marked(outcome, name, analysis.data.left_out))
+    return answers[0] if alone else joined("variable", answers, options)
+
+
+@contextmanager
+def _about(variable: str | None, options: CoefficientOptions) -> Iterator[None]:
+    """A refusal says which of several variables it is about."""
+    try:
+        yield
+    except Refusal as refusal:
+        if variable is None:
+            raise
+        raise variables.of_variable(refusal, variable, options) from None
 
 
 def _marked(found: Any, variable: str | None, left_out: LeftOut | None) -> Any:
