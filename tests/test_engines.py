@@ -103,7 +103,7 @@ def each(result):
 def test_same_results(engine, function, frame, options):
     found, expected = function(engine(frame), **options), function(frame, **options)
     for one, other in zip(each(found), each(expected), strict=True):
-        assert not one.data.listed
+        assert not one.data.n_named
         assert numbers(one) == pytest.approx(numbers(other), abs=1e-12)
         for name in ("group", "n_units", "n_excluded", "n_ratings", "n_observers", "categories"):
             assert getattr(one, name) == getattr(other, name)

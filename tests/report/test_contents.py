@@ -161,7 +161,7 @@ def test_output_stays_short_for_many_observers_and_many_values():
 def test_units_that_were_only_counted_are_not_listed(write, formats):
     path = write("Ana \\ Ben,yes,no\nyes,400000000,30000000\nno,20000000,90000000\n")
     result = coincide.alpha(path, layout="table")
-    assert not result.data.listed
+    assert not result.data.n_named
     for text in formats(result).values():
         assert "counted, not listed" in text
 

@@ -65,9 +65,13 @@ class Dataset:
     left_out: LeftOut | None = None
 
     @property
-    def listed(self) -> bool:
-        """Whether the units can be gone through one by one."""
-        return True
+    def n_named(self) -> int:
+        """The units that can be gone through by name: all of them, or none where they were only counted."""
+        return len(self.units)
+
+    def by_unit(self, *parts: str) -> dict[str, int]:
+        """The size of each of these parts of a working, which hold a value per unit and so need named units."""
+        return dict.fromkeys(parts, self.n_named) if self.n_named == len(self.units) else {}
 
     def locate(self, unit: int, observer: int | None = None, what: str = "") -> Place:
         """A unit, or one observer's rating of it, in the user's own names. `what` says what is wrong there."""

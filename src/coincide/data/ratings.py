@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from coincide.arrays import Floats, Ints, renumber
+from coincide.arrays import Flags, Floats, Ints, renumber
 from coincide.data.dataset import Dataset
 from coincide.data.encoding import Repeats
 from coincide.data.names import Names
@@ -28,10 +28,13 @@ class Ratings(Dataset):
     present: tuple[Ints, Ints] | None = None  # from an engine: each group and observer that meet
 
     @property
-    def listed(self) -> bool:
-        """Whether the units can be gone through one by one."""
+    def _listed(self) -> bool:
         counted_only = self.repeats is not None and self.repeats.key is None
         return not self.summarized and not (counted_only and len(self.units) > MOST_LISTED_UNITS)
+
+    @property
+    def n_named(self) -> int:
+        return len(self.units) if self._listed else 0
 
     @property
     def n_rows(self) -> int:
@@ -48,9 +51,14 @@ class Ratings(Dataset):
         """Each unit's row."""
         if self.repeats is None:
             return np.arange(len(self.units))
-        if not self.listed:
+        if not self._listed:
             raise Refusal("These units were counted, not listed, so nothing can be shown or chosen unit by unit.")
         return self.repeats.rows()
+
+    @property
+    def row_of_named(self) -> Ints:
+        """The same for tables and lists of units, which are empty where the units were only counted."""
+        return self.row_of_unit if self._listed else np.arange(0)
 
     @cached_property
     def entries(self) -> Entries:
@@ -96,13 +104,17 @@ class Ratings(Dataset):
         grid[np.searchsorted(distinct, chosen.row), chosen.observer] = chosen.category
         return grid[place]
 
+    def select_rows(self, chosen: Flags) -> "Ratings":
+        """The units of these rows."""
+        return self.select(np.flatnonzero(chosen[self.row_of_unit] if self._listed else chosen))
+
     def select(self, units: Ints, *, own_categories: bool = False) -> "Ratings":
         """These units as one group, with only the observers (and perhaps the categories) that they have.
 
-        Where the units are not `listed`, it is rows that are chosen.
+        Where the units are only counted, it is rows that are chosen.
         """
-        rows = self.row_of_unit[units] if self.listed else units
-        repeats = None if self.listed or self.repeats is None else Repeats(self.repeats.frequency[rows])
+        rows = self.row_of_unit[units] if self._listed else units
+        repeats = None if self._listed or self.repeats is None else Repeats(self.repeats.frequency[rows])
         if isinstance(self.cells, Entries):
             order, starts = self._by_row
             lengths = starts[rows + 1] - starts[rows]
@@ -128,7 +140,7 @@ class Ratings(Dataset):
             scale=scale,
             cells=entries,
             repeats=repeats,
-            summarized=not self.listed,
+            summarized=not self._listed,
         )
 
     @cached_property

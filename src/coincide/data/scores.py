@@ -69,6 +69,11 @@ class Scores(Dataset):
         unit, observer, value = self.entries
         return value[np.argsort(unit.astype(np.int64) * self.n_columns + observer)].reshape(len(self.units), -1)
 
+    @property
+    def known(self) -> Floats:
+        """The scores that are at hand: those of `packed`, or the lowest and highest where only sums were kept."""
+        return self.packed
+
     @cached_property
     def anova(self) -> Anova:
         """The analysis of variance of `packed`."""
@@ -136,8 +141,12 @@ class ScoreSummary(Scores):
         return cls(**vars(names), cells=np.empty((0, 0)), n_ratings=n_ratings, moments=moments, present=present)
 
     @property
-    def listed(self) -> bool:
-        return False
+    def n_named(self) -> int:
+        return 0
+
+    @property
+    def known(self) -> Floats:
+        return np.array(self.bounds)
 
     @property
     def complete(self) -> bool:

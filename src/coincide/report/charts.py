@@ -100,9 +100,12 @@ def estimates(every: Sequence[Estimate], caption: str) -> Chart:
         return layered(rows, max(360, 720 - 7 * longest), (28 if len(every) < 12 else 18) * len(every), *lines, dot)
 
     description = "Each dot is an estimate, and a line is its confidence interval."
-    description += " Hollow dots are hypothetical." * any(each.hypothetical for each in drawn)
-    description += " A line that runs to the left edge has no lower limit." * unbounded
-    description += " A row with no dot is undefined." * (len(drawn) < len(every))
+    if any(each.hypothetical for each in drawn):
+        description += " Hollow dots are hypothetical."
+    if unbounded:
+        description += " A line that runs to the left edge has no lower limit."
+    if len(drawn) < len(every):
+        description += " A row with no dot is undefined."
     return Chart("estimate", caption, description, spec)
 
 

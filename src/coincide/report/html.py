@@ -40,7 +40,7 @@ def page(document: Document, chart: Callable[[Chart], str], stylesheet: str) -> 
 
 
 def _filled(template: str, document: Document, **given: object) -> str:
-    def panels(table: Table) -> list[list[layout.Column]]:
+    def panels(table: Table) -> list[list[layout.TextColumn]]:
         return list(layout.panels(layout.columns(table, document.digits), ROOM))
 
     helpers = {"shown": partial(shown, digits=document.digits), "panels": panels}

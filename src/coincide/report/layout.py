@@ -13,7 +13,7 @@ UNBROKEN = 20  # a longer word may be broken across lines
 
 
 @dataclass(frozen=True)
-class Column:
+class TextColumn:
     """`cells` runs down the rows and then the footer. It can be wrapped to `least` characters, and `most` need none."""
 
     header: str
@@ -23,7 +23,7 @@ class Column:
     most: int
 
 
-def columns(table: Table, digits: int, spell: Callable[[str], str] = str) -> list[Column]:
+def columns(table: Table, digits: int, spell: Callable[[str], str] = str) -> list[TextColumn]:
     """The table's columns. `spell` fits text to the output's character set."""
     found = []
     for place, (header, *cells) in enumerate(zip_longest(table.header, *table.rows, *table.footer)):
@@ -33,11 +33,11 @@ def columns(table: Table, digits: int, spell: Callable[[str], str] = str) -> lis
         numeric = place > 0 and any(isinstance(cell, int | float) for cell in cells)
         body = max(map(cell_len, distinct - {texts[0]}), default=1)
         least = max(min(longest_word, UNBROKEN), min(body, 28 if numeric else 14))
-        found.append(Column(texts[0], texts[1:], numeric, least, max(body, cell_len(texts[0]))))
+        found.append(TextColumn(texts[0], texts[1:], numeric, least, max(body, cell_len(texts[0]))))
     return found
 
 
-def panels(every: list[Column], room: int) -> Iterator[list[Column]]:
+def panels(every: list[TextColumn], room: int) -> Iterator[list[TextColumn]]:
     """Runs of columns that fit in `room` characters. Each begins with the first column, which names the rows."""
     panel = every[:1]
     for column in every[1:]:
@@ -48,7 +48,7 @@ def panels(every: list[Column], room: int) -> Iterator[list[Column]]:
     yield panel
 
 
-def widths(panel: list[Column], room: int) -> list[int]:
+def widths(panel: list[TextColumn], room: int) -> list[int]:
     """Each column's least width, with the room that is left dealt out in turn to those that would wrap."""
     found = [column.least for column in panel]
     for _ in range(room - sum(found) - GAP * (len(panel) - 1)):

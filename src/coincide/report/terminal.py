@@ -115,7 +115,7 @@ class _Printer:
                 whole.add_row(self.text(table.note, "dim"))
             yield whole
 
-    def panel(self, table: Table, panel: list[layout.Column], room: int) -> Grid:
+    def panel(self, table: Table, panel: list[layout.TextColumn], room: int) -> Grid:
         rules = _ASCII_RULES if self.console.options.ascii_only else _RULES
         grid = Grid(box=rules, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), safe_box=False)
         for column, width in zip(panel, layout.widths(panel, room), strict=True):

@@ -149,7 +149,7 @@ class Padded(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class AgreementFit:
     """A coefficient and the terms behind it. `slope` is the gradient of De in the panels' shares."""
 
     sample: Sample
@@ -234,7 +234,7 @@ class Fit:
         return change
 
 
-def fit(sample: Sample, frequency: Floats | None = None, padding: Padding | None = None) -> Fit:
+def fit(sample: Sample, frequency: Floats | None = None, padding: Padding | None = None) -> AgreementFit:
     """Evaluate the coefficient, at other frequencies or with pseudo-units if given. Call with `quiet` arithmetic."""
     frequency = sample.profiles.frequency if frequency is None else frequency
     totals = sample.by_category(frequency.take(sample.row, -1) * sample.share)
@@ -253,7 +253,9 @@ def fit(sample: Sample, frequency: Floats | None = None, padding: Padding | None
     totals /= np.where(size > 0, size, 1)[..., None]
     expected, slope = sample.chance.expected(distance, totals, sample.panels)
     expected = expected + np.zeros_like(weight)
-    return Fit(sample, frequency, distance, disagreement, weight, size, totals, observed / weight, expected, slope)
+    return AgreementFit(
+        sample, frequency, distance, disagreement, weight, size, totals, observed / weight, expected, slope
+    )
 
 
 def quiet() -> np.errstate:

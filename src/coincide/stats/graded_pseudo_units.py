@@ -11,7 +11,7 @@ import numpy as np
 
 from coincide.arrays import Flags, Floats, Ints, max_by, sum_by
 from coincide.stats import special
-from coincide.stats.agreement import Fit, Padded, Sample, fit
+from coincide.stats.agreement import AgreementFit, Padded, Sample, fit
 from coincide.stats.distances import MidRanks
 
 NEGLIGIBLE = 1e-12  # a share of De that rounding could have made
@@ -81,7 +81,7 @@ def padded(sample: Sample, tail: float) -> Padded:
     return Padded(found.estimate, found.observed, found.expected, real, np.array([low, high]), found.ceiling, variance)
 
 
-def _pieces(found: Fit) -> Pieces:
+def _pieces(found: AgreementFit) -> Pieces:
     sample, profiles = found.sample, found.sample.profiles
     d = found.disagreement * (found.replacement / (found.weight * found.expected))[profiles.group]
     e = sample.weight / found.weight[profiles.group]
@@ -97,7 +97,7 @@ def _pieces(found: Fit) -> Pieces:
     return Pieces(group, np.ones(len(group)), d, e, drift, paired > 0)
 
 
-def _unseen(found: Fit, largest: Floats, n: Floats, pair_share: Floats, caution: Caution) -> Floats:
+def _unseen(found: AgreementFit, largest: Floats, n: Floats, pair_share: Floats, caution: Caution) -> Floats:
     """The D of a disagreement that the sample may have missed.
 
     It lies beyond the largest one seen. But where most ratings match exactly, the few errors say little about the
@@ -118,7 +118,7 @@ def _unseen(found: Fit, largest: Floats, n: Floats, pair_share: Floats, caution:
     return np.asarray(np.minimum(np.maximum(BEYOND * largest, least), most))
 
 
-def _chance_shares(found: Fit) -> Floats:
+def _chance_shares(found: AgreementFit) -> Floats:
     """How often chance gives each category: as the ratings do, or all alike."""
     sample, q = found.sample, found.distance.q
     if sample.chance.from_ratings:

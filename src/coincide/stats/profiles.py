@@ -171,7 +171,7 @@ def pairs_within(row: Ints) -> Iterator[tuple[Ints, Ints]]:
         gap += 1
 
 
-class Batch(NamedTuple):
+class GroupBatch(NamedTuple):
     """Groups that use equally many categories, renumbered from 0. `categories[g]` lists group g's own."""
 
     groups: Ints
@@ -179,7 +179,7 @@ class Batch(NamedTuple):
     profiles: Profiles
 
 
-def batches(profiles: Profiles, *, own_categories: bool, cost: Ints) -> Iterator[Batch]:
+def batches(profiles: Profiles, *, own_categories: bool, cost: Ints) -> Iterator[GroupBatch]:
     """Split many groups into batches of bounded size. `cost` is the room that each group needs per category."""
     q, n_groups = profiles.n_categories, profiles.n_groups
     if own_categories:
@@ -196,7 +196,7 @@ def batches(profiles: Profiles, *, own_categories: bool, cost: Ints) -> Iterator
                 categories = pairs[starts[groups, None] + np.arange(width)] % q
             else:
                 categories = np.broadcast_to(np.arange(q), (len(groups), q))
-            yield Batch(groups, categories, _select(profiles, groups, categories))
+            yield GroupBatch(groups, categories, _select(profiles, groups, categories))
 
 
 def _select(profiles: Profiles, groups: Ints, categories: Ints) -> Profiles:

@@ -17,7 +17,7 @@ FEW_DF = 10  # with less than this for the error, the likelihood can have severa
 
 
 @dataclass(frozen=True)
-class Fit:
+class REMLFit:
     """The three variances, and `squares`: those of a complete design that is as informative about them.
 
     `adjusted` and `residual` are the least-squares mean squares for targets after raters, and for error.
@@ -35,8 +35,8 @@ class Fit:
     slope: float
 
 
-def fit(target: Ints, rater: Ints | None, value: Floats) -> Fit:
-    """Fit score = mean + target + rater + error, all random. Without `rater` it is the one-way model."""
+def fit(target: Ints, rater: Ints | None, value: Floats) -> REMLFit:
+    """REMLFit score = mean + target + rater + error, all random. Without `rater` it is the one-way model."""
     target = renumber(target, int(target.max()) + 1)[1]
     rater = np.zeros_like(target) if rater is None else renumber(rater, int(rater.max()) + 1)[1]
     n, k, scores = int(target.max()) + 1, int(rater.max()) + 1, len(value)
@@ -79,7 +79,7 @@ def fit(target: Ints, rater: Ints | None, value: Floats) -> Fit:
         df_error=df_error,
     )
     adjusted = max(within_raters - residual, 0) / (n - panels)
-    return Fit(*variances, error, squares, adjusted, n - panels, residual / df_error, panels, slope)
+    return REMLFit(*variances, error, squares, adjusted, n - panels, residual / df_error, panels, slope)
 
 
 def _inseparable(raters: int) -> Undefined:

@@ -59,7 +59,7 @@ class AgreementSheet(CategorySheet[AgreementWorking]):
 
     def ratings(self) -> Iterator[Block]:
         yield from super().ratings()
-        if self.data.listed and self.data.observers is not None:
+        if len(self.units) and self.data.observers is not None:
             differ = np.flatnonzero(self._apart() > 0).tolist()
             table = self.by_unit("Ratings as given, with disagreements in bold", self.as_given(), {})
             yield replace(table, marked=frozenset(differ))
@@ -70,7 +70,7 @@ class AgreementSheet(CategorySheet[AgreementWorking]):
 
     def steps(self) -> Iterator[Block]:
         working = self.working
-        yield self._units() if self.data.listed else NOT_LISTED
+        yield self._units() if len(self.units) else NOT_LISTED
         columns: dict[str, Any] = {"Total": working.category_totals, "Proportion (p)": working.proportions}
         yield self.by_category(
             "Pooled over all units", columns, ["All", self.n_read(), float(sum(working.proportions))]

@@ -49,7 +49,7 @@ class AgreementWorking(CategoryWorking):
     def unit_agreement(self) -> list[float | None]:
         """Each unit's share of agreeing pairs, with partial credit if weighted. None where it has no pair."""
         agreement = np.where(self.sample.pairable, 1 - self.profile_distance, None)  # type: ignore[call-overload]
-        return list(agreement[self.profile_of_unit].tolist())
+        return self.of_every_unit(agreement)
 
     @cached_property
     def weights(self) -> list[list[float]]:
@@ -68,7 +68,7 @@ class AgreementWorking(CategoryWorking):
             sizes["weights"] = q * q
         if self.method.chance.by_observer:
             sizes["observer_proportions"] = q * len(self.sample.panel_group)
-        return sizes | self.per_unit("unit_agreement", "unit_values")
+        return sizes | self.ratings.by_unit("unit_agreement", "unit_values")
 
     def controls(self) -> list[Control]:
         profiles, totals = self.sample.profiles, self.category_totals
@@ -99,7 +99,7 @@ class AgreementWorking(CategoryWorking):
         mixed = (kinds > 1) & (kinds <= 12)
         if not mixed.any():
             return []
-        unit = int(mixed[self.profile_of_unit].argmax()) if self.ratings.listed else None
+        unit = next(map(int, np.flatnonzero(mixed[self.profile_of_unit])), None)
         profile = int(mixed.argmax() if unit is None else self.profile_of_unit[unit])
         counts = self.counts(profile)
         r = sum(counts.values())

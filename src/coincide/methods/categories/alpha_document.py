@@ -57,7 +57,7 @@ class AlphaSheet(CategorySheet[AlphaWorking]):
 
     def steps(self) -> Iterator[Block]:
         working = self.working
-        if self.data.listed:
+        if len(self.units):
             sizes = self.sizes()
             further: dict[str, Any] = {"Values": sizes, "Pairable": ["yes" if m > 1 else "no" for m in sizes]}
             yield self.by_unit("Each unit's ratings", self.as_given(), further)

@@ -54,7 +54,7 @@ class AlphaWorking(CategoryWorking):
     def sizes(self) -> dict[str, int]:
         q = len(self.ratings.scale)
         sizes = {"observed_disagreement": 1, "expected_disagreement": 1, "n_values": 1, "marginals": q}
-        return sizes | ({"coincidence": q * q} if q <= MOST_SQUARE else {}) | self.per_unit("unit_values")
+        return sizes | ({"coincidence": q * q} if q <= MOST_SQUARE else {}) | self.ratings.by_unit("unit_values")
 
     def controls(self) -> list[Control]:
         n, marginals = self.n_values, self.marginals
@@ -109,19 +109,10 @@ class CompleteCases(AlphaWorking):
 
     def __init__(self, whole: AlphaWorking) -> None:
         sizes, observers = whole.sample.profiles.size, whole.ratings.observers
-        complete = sizes == (sizes.max() if observers is None else len(observers))
-        of_row = whole.profile_of_unit if whole.ratings.listed else whole.counted[1]
-        complete = complete if of_row is None else complete[of_row]
-        super().__init__(whole.ratings.select(np.flatnonzero(complete)), whole.method)
-        rest = whole.ratings.select(np.flatnonzero(~complete))
+        complete = whole.of_rows(sizes == (sizes.max() if observers is None else len(observers)))
+        super().__init__(whole.ratings.select_rows(complete), whole.method)
+        self._rest = rest = whole.ratings.select_rows(~complete)
         self.stayed, self.went, self.dropped = Mix.of(self.ratings), Mix.of(rest), rest.units
 
     def sizes(self) -> dict[str, int]:
-        return (
-            super().sizes()
-            | {
-                "stayed": 1,
-                "went": 1,
-            }
-            | ({"dropped": len(self.dropped)} if self.ratings.listed else {})
-        )
+        return super().sizes() | {"stayed": 1, "went": 1} | self._rest.by_unit("dropped")

@@ -21,12 +21,12 @@ def direct(working: CategoryWorking) -> Iterator[Chart]:
     ratings, scale = working.ratings, working.ratings.scale
     few = len(scale) <= len(charts.TINTS)
     identified = ratings.observers is not None and len(ratings.observers) <= MOST_OBSERVERS
-    if not ratings.listed or not (few or (identified and scale.numbers is not None)):
+    drawable = few or (identified and scale.numbers is not None)
+    most = MOST_UNITS if identified else MOST_UNITS // 2
+    if not (drawable and len(units := np.sort(working.most_disagreeing(most)))):
         yield _totals(working)
         return
-    units = np.sort(working.most_disagreeing(MOST_UNITS if identified else MOST_UNITS // 2))
     names, observers = distinct(ratings.units.take(units)), list(ratings.observers or ()) if identified else []
-    cut = f" Of {len(ratings.units):,} units, these {len(units)} disagree most." * (len(units) < len(ratings.units))
 
     def spec() -> charts.Spec:
         if not identified:
@@ -41,7 +41,9 @@ def direct(working: CategoryWorking) -> Iterator[Chart]:
     how = "A bar of one color is a unit on which all ratings agree."
     if identified:
         how = "A column of one category is a unit on which all agree." if few else "Marks that coincide are agreement."
-    yield Chart("ratings", "Ratings, unit by unit", how + cut, spec)
+    if len(units) < len(ratings.units):
+        how += f" Of {len(ratings.units):,} units, these {len(units)} disagree most."
+    yield Chart("ratings", "Ratings, unit by unit", how, spec)
 
 
 def _totals(working: CategoryWorking) -> Chart:
@@ -52,7 +54,7 @@ def _totals(working: CategoryWorking) -> Chart:
         chosen = np.sort(np.argsort(-totals, kind="stable")[:MOST_OBSERVERS])
         return charts.bars(totals[chosen].tolist(), list(labels.take(chosen)), ("Category", "Ratings"))
 
-    cut = f" Of {len(labels):,}, the {MOST_OBSERVERS} most used are shown." * (len(labels) > MOST_OBSERVERS)
+    cut = f" Of {len(labels):,}, the {MOST_OBSERVERS} most used are shown." if len(labels) > MOST_OBSERVERS else ""
     return Chart("ratings", "Ratings by category", "How often each category was given." + cut, spec)
 
 

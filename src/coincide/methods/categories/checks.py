@@ -29,7 +29,7 @@ def unequal_ratings(working: CategoryWorking, group: str | None) -> Refusal:
     usual = int(working.sample.n_panels[0] if by_observer else commonest)
     odd = profiles.size != usual
     places: list[Place] = []
-    for unit in np.flatnonzero(odd[working.profile_of_unit])[:MOST_LISTED].tolist() if ratings.listed else ():
+    for unit in np.flatnonzero(odd[working.profile_of_unit])[:MOST_LISTED].tolist():
         if len(ratings.observers or ()) == usual:
             gaps = np.flatnonzero(ratings.grid(np.array([unit]))[0] < 0)[:3]
             places += [ratings.locate(unit, int(observer), "missing") for observer in gaps]

@@ -102,7 +102,7 @@ def diagnose(working: CategoryWorking) -> Diagnostics:
         notes.append("These data are counts, which cannot tell who gave which rating.")
     else:
         observers, pairs = _by_observer(working, categorical, notes)
-    return Diagnostics(_by_unit(working) if ratings.listed else [], confusions, categories, observers, pairs, notes)
+    return Diagnostics(_by_unit(working), confusions, categories, observers, pairs, notes)
 
 
 def _by_unit(working: CategoryWorking) -> list[UnitDiagnostic]:

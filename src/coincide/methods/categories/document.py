@@ -138,8 +138,6 @@ class CategorySheet(Worksheet[T]):
 
     def with_gaps(self) -> Ints:
         """The units that some observer did not rate."""
-        if not self.data.listed:
-            return np.arange(0)
         short = self.working.sample.profiles.size < len(self.data.observers or ())
         return np.flatnonzero(short[self.working.profile_of_unit])
 

@@ -140,7 +140,8 @@ def alpha(book: Book, data: Area, result: Result[AlphaWorking]) -> None:
     units = _units(by_unit, data, working, ["Values (m)", "1 / (m − 1) if pairable"], further)
 
     def coincidence(c: int, k: int) -> str:
-        return f"SUMPRODUCT({units.counts.column(c)},{units.counts.column(k)}{'-1' * (c == k)},{units.further[0]})"
+        others = f"{units.counts.column(k)}-1" if c == k else units.counts.column(k)
+        return f"SUMPRODUCT({units.counts.column(c)},{others},{units.further[0]})"
 
     sheet.put([f"{result.coefficient}: the working"], "title")
     cells = [[Formula(coincidence(c, k), x) for k, x in enumerate(row)] for c, row in enumerate(working.coincidence)]

@@ -11,7 +11,7 @@ from coincide.data.ratings import Ratings
 from coincide.methods.categories.method import Method
 from coincide.results import Deferred, Exclusion, Interval, Working
 from coincide.stats import intervals
-from coincide.stats.agreement import Fit, Sample, fit, quiet
+from coincide.stats.agreement import AgreementFit, Sample, fit, quiet
 
 if TYPE_CHECKING:
     from coincide.methods.categories.diagnostics import Diagnostics
@@ -40,16 +40,25 @@ class CategoryWorking(Working):
         return self.counted[0]
 
     @cached_property
-    def fit(self) -> Fit:
+    def fit(self) -> AgreementFit:
         """The terms of the coefficient."""
         with quiet():
             return fit(self.sample)
 
     @cached_property
     def profile_of_unit(self) -> Ints:
-        """Each unit's profile."""
+        """The profile of each unit that can be named."""
+        of_row, rows = self.counted[1], self.ratings.row_of_named
+        return rows if of_row is None else of_row[rows]
+
+    def of_rows(self, by_profile: Any) -> Any:
+        """From a value for each profile to one for each row of the ratings."""
         of_row = self.counted[1]
-        return self.ratings.row_of_unit if of_row is None else of_row[self.ratings.row_of_unit]
+        return by_profile if of_row is None else by_profile[of_row]
+
+    def of_every_unit(self, by_profile: Any) -> list[Any]:
+        """From a value for each profile to one for each unit. It refuses where the units were only counted."""
+        return list(self.of_rows(by_profile)[self.ratings.row_of_unit].tolist())
 
     @cached_property
     def profile_distance(self) -> Floats:
@@ -65,7 +74,7 @@ class CategoryWorking(Working):
     @cached_property
     def unit_values(self) -> list[int]:
         """Each unit's number of ratings."""
-        return list(self.sample.profiles.size.astype(np.int64)[self.profile_of_unit].tolist())
+        return self.of_every_unit(self.sample.profiles.size.astype(np.int64))
 
     def totals(self, counted: Any = True) -> list[int]:
         """The ratings in each category, over the profiles flagged in `counted`."""
@@ -89,6 +98,8 @@ class CategoryWorking(Working):
 
     def most_disagreeing(self, most: int) -> Ints:
         """The units whose ratings lie furthest apart, furthest first. Those with no pair come last."""
+        if not len(self.profile_of_unit):
+            return np.arange(0)
         closeness = np.nan_to_num(-self.profile_distance, nan=1.0)[self.profile_of_unit]
         near = np.flatnonzero(closeness <= np.partition(closeness, min(most, len(closeness)) - 1)[:most].max())
         return near[np.argsort(closeness[near], kind="stable")[:most]]
@@ -120,7 +131,7 @@ class CategoryWorking(Working):
         return self.ratings.scale.values()  # type: ignore[no-any-return]
 
     def excluded(self, most: int | None = None) -> list[Exclusion]:
-        if self.sample.used.all() or not self.ratings.listed:
+        if self.sample.used.all():
             return []
         units = np.flatnonzero(~self.sample.used[self.profile_of_unit])[:most]
         sizes = self.sample.profiles.size[self.profile_of_unit[units]]
@@ -134,10 +145,6 @@ class CategoryWorking(Working):
         from coincide.methods.categories.diagnostics import diagnose
 
         return diagnose(self)
-
-    def per_unit(self, *names: str) -> dict[str, int]:
-        """The sizes of parts with a value per unit."""
-        return dict.fromkeys(names, len(self.ratings.units)) if self.ratings.listed else {}
 
 
 def agrees(found: float, expected: float) -> bool:

@@ -62,7 +62,7 @@ class CCCSheet(ScoreSheet[CCCWorking]):
     def ratings(self) -> Iterator[Block]:
         working, total = self.working, len(self.working.used)
         step = -(-total // MOST_POINTS)
-        cut = f" Of {total:,} units, one in every {step:,} is drawn." * (step > 1)
+        cut = f" Of {total:,} units, one in every {step:,} is drawn." if step > 1 else ""
         yield Chart(
             "ratings",
             "One observer's scores against the other's",

@@ -35,7 +35,7 @@ class ScoreSheet(Worksheet[S]):
         """Each unit's lowest and highest score; NaN where it has none."""
         cells = self.data.cells
         if not isinstance(cells, ScoreList):
-            return np.fmin.reduce(cells, axis=1), np.fmax.reduce(cells, axis=1)
+            return np.fmin.reduce(cells, axis=1, initial=np.nan), np.fmax.reduce(cells, axis=1, initial=np.nan)
         lowest, highest = np.full((2, len(self.data.units)), np.nan)
         np.fmin.at(lowest, cells.unit, cells.value)
         np.fmax.at(highest, cells.unit, cells.value)
@@ -91,7 +91,7 @@ class ScoreSheet(Worksheet[S]):
         return Table(caption, [self.unit.title(), *header, *further], rows, footer, note=note)
 
     def ratings(self) -> Iterator[Block]:
-        if self.data.listed:
+        if len(self.units):
             yield self._profiles()
             yield from self.gap_pattern()
 
@@ -107,8 +107,10 @@ class ScoreSheet(Worksheet[S]):
             return profiles(scores, distinct(self.data.units.take(units)), observers, titles)
 
         how = "Marks that coincide are agreement."
-        how += f" A line that stays above the others is a {self.observer} who runs higher." * bool(observers)
-        how += f" Of {total:,} {self.unit}s, these {len(units)} disagree most." * (len(units) < total)
+        if observers:
+            how += f" A line that stays above the others is a {self.observer} who runs higher."
+        if len(units) < total:
+            how += f" Of {total:,} {self.unit}s, these {len(units)} disagree most."
         return Chart("ratings", f"Scores, {self.unit} by {self.unit}", how, spec)
 
     def gap_pattern(self) -> Iterator[Chart]:
@@ -124,5 +126,5 @@ class ScoreSheet(Worksheet[S]):
         yield gap_pattern(absent, list(observers), names, len(short), titles)
 
     def diagnostics(self) -> Iterator[Block]:
-        if self.data.listed and (found := self.result.diagnostics):
+        if found := self.result.diagnostics:
             yield from tables(found, self.extent, self.unit, self.observer, self.sized)

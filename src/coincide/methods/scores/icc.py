@@ -67,7 +67,7 @@ class ICCAnalysis(ScoreAnalysis[ICCOptions]):
         scores, options = self.data, self.options
         if options.incomplete or scores.clusters or options.ci == "bootstrap" or np.ptp(scores.per_unit):
             return None
-        return partial(_all_groups, scores, self.form) if scores.listed and scores.per_unit[0] > 1 else None
+        return partial(_all_groups, scores, self.form) if scores.n_named and scores.per_unit[0] > 1 else None
 
 
 def _require_design(scores: Scores, options: ICCOptions) -> None:
@@ -161,7 +161,7 @@ def _result(
 def _by_anova(scores: Scores, form: Form, options: ICCOptions) -> AnovaWorking:
     anova = scores.anova
     if not resolved(anova.size, anova.spread):
-        checks.require_variation(scores.packed if scores.listed else np.array(scores.bounds), "the ICC")
+        checks.require_variation(scores.known, "the ICC")
         raise checks.out_of_range("the ICC", anova.size)
     return AnovaWorking(scores, form, form.view(anova.mean_squares()), anova.k, options.confidence, anova)
 

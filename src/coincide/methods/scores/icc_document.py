@@ -69,7 +69,7 @@ class ICCSheet(ScoreSheet[ICCWorking]):
 
     def steps(self) -> Iterator[Block]:
         working = self.working
-        yield self._scores() if self.data.listed else NOT_LISTED
+        yield self._scores() if len(self.units) else NOT_LISTED
         if isinstance(working, AnovaWorking):
             yield self._anova(working)
             yield arithmetic(self._from_mean_squares(working))
@@ -128,7 +128,12 @@ class ICCSheet(ScoreSheet[ICCWorking]):
     def _forms(self) -> Table:
         forms, declared = self.working.forms, self.working.declared
         rows: list[list[Cell]] = [
-            [f"ICC({key})", self._form(key), "undefined" if value is None else value, "declared" * (key == declared)]
+            [
+                f"ICC({key})",
+                self._form(key),
+                "undefined" if value is None else value,
+                "declared" if key == declared else "",
+            ]
             for key, value in forms.items()
         ]
         return Table(

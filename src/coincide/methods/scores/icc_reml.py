@@ -20,7 +20,7 @@ MOST_REFITS, MOST_REFITTED = 20, 2_000_000  # raters, and raters × scores, for 
 class REMLWorking(ICCWorking):
     """Variance components by restricted maximum likelihood. There is no table of sums of squares."""
 
-    fit: reml.Fit
+    fit: reml.REMLFit
 
     @property
     def grand_mean(self) -> float:
@@ -53,7 +53,7 @@ class REMLWorking(ICCWorking):
         df = self.fit.df_adjusted, self.squares.df_error
         return FTest(*icc.f_test(self.fit.adjusted, self.fit.residual, *df), *df)
 
-    def refit(self, chosen: Flags | Ints, unit: Ints | None = None) -> reml.Fit | None:
+    def refit(self, chosen: Flags | Ints, unit: Ints | None = None) -> reml.REMLFit | None:
         """The fit to some of the entries, or None where they allow none. `unit` gives them new targets."""
         given = self.scores.entries
         value = given.value[chosen]

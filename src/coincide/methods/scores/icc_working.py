@@ -114,7 +114,7 @@ class ICCWorking(Working, ABC):
     def sizes(self) -> dict[str, int]:
         return {
             "grand_mean": 1,
-            **({"target_means": len(self.scores.units)} if self.scores.listed else {}),
+            **self.scores.by_unit("target_means"),
             **dict.fromkeys(["rater_means", "rater_offsets"], self.scores.n_columns),
             **dict.fromkeys(["variance_components", "forms", "declared", "k", "sem", "mdc"], 1),
         }
@@ -210,7 +210,7 @@ class AnovaWorking(ICCWorking):
         ]
 
     def diagnostics(self) -> ScoreDiagnostics | None:
-        if not self.scores.listed:
+        if not self.scores.n_named:
             return None
         if self.anova.k < 3 or not self.scores.complete:
             return diagnose(self.scores)

@@ -40,7 +40,7 @@ def icc(book: Book, data: Area, result: Result[AnovaWorking]) -> None:
     for key, value in working.forms.items():
         declared = key == working.declared
         sheet.figure(
-            f"ICC({key})" + ", declared" * declared,
+            f"ICC({key}), declared" if declared else f"ICC({key})",
             f'IF({below[key]}>0,({squares["MT"]}-{squares["ME"]})/({below[key]}),"undefined")',
             "undefined" if value is None else value,
             "strong" if declared else "plain",

@@ -45,7 +45,7 @@ def of_result(book: Book, worksheet: Worksheet[Any]) -> str:
 
 
 def _size(data: Any) -> float:
-    if not data.listed:
+    if data.n_named < len(data.units):
         return np.inf
     if isinstance(data, Scores):
         return max(data.n_ratings, len(data.units))

@@ -116,7 +116,7 @@ class GroupsDocument:
         if reasons:
             yield Bullets([f"{self.extent.names(groups)}: " + reason for reason, groups in reasons.items()])
         if self.report and self.sheets:
-            cut = f", for the first {MOST_CHARTED} in the table" * (len(dots) > MOST_CHARTED)
+            cut = f", for the first {MOST_CHARTED} in the table" if len(dots) > MOST_CHARTED else ""
             yield charts.estimates(dots[:MOST_CHARTED], f"Each group's estimate{cut}")
 
     def _table(self, groups: Sequence[dict[str, Any]], ci: Interval) -> Table:
@@ -151,11 +151,8 @@ class GroupsDocument:
             return f"{self.name} is undefined in every group."
         low, high = (self.sheets[0].number(float(end)) for end in (defined.min(), defined.max()))
         values = f"is {low} in" if low == high else f"runs from {low} to {high} over"
-        return (
-            f"{self.name} {values} {counted(len(defined), 'group')}"
-            + f", and is undefined in {lost:,}" * (lost > 0)
-            + "."
-        )
+        rest = f", and is undefined in {lost:,}" if lost else ""
+        return f"{self.name} {values} {counted(len(defined), 'group')}{rest}."
 
     def _beside(self) -> Iterator[Block]:
         rows: list[list[Cell]] = [

@@ -20,7 +20,7 @@ PAPERS = {"letter": 1, "a4": 9}  # Excel's numbers for them
 
 
 @dataclass(frozen=True)
-class Form:
+class BlankSheet:
     """`lines` label what is written above the table. `headings` come before the observers' or behaviors' columns, and
     `rows` fill the first of them. With `whole_numbers`, a spreadsheet takes nothing else as a value."""
 
@@ -35,26 +35,26 @@ class Form:
 _OF_SESSION = ("Client", "Phase", "Date", "Session")
 
 
-def interval_form(width: float, duration: float) -> Form:
+def interval_form(width: float, duration: float) -> BlankSheet:
     """A row per interval, named by its times. The last may be short."""
     number = _within_limit(math.ceil(round(duration / width, 6)))
     rows = [f"{clock(i * width)}–{clock(min((i + 1) * width, duration))}" for i in range(number)]
     instruction = "In every interval, write 1 if the behavior occurred, or how many times, and 0 if it did not."
-    return Form("Interval recording", instruction, _OF_SESSION, ["Interval"], rows, whole_numbers=True)
+    return BlankSheet("Interval recording", instruction, _OF_SESSION, ["Interval"], rows, whole_numbers=True)
 
 
-def trial_form(trials: int) -> Form:
+def trial_form(trials: int) -> BlankSheet:
     """A numbered row per trial."""
     instruction = "For every trial, write its outcome in the codes that you agreed on, such as + and -, or C, P and I."
     rows = range(1, _within_limit(trials) + 1)
-    return Form("Trial recording", instruction, _OF_SESSION, ["Trial"], rows, whole_numbers=False)
+    return BlankSheet("Trial recording", instruction, _OF_SESSION, ["Trial"], rows, whole_numbers=False)
 
 
-def totals_form(sessions: int) -> Form:
+def totals_form(sessions: int) -> BlankSheet:
     """The rows are empty, so that one that is never used is no session."""
     instruction = "Give every session a row, with its total count or seconds: 0 for none, empty if not observed."
     rows = [None] * _within_limit(sessions)
-    return Form("Session totals", instruction, ["Client"], ["Session", "Date", "Phase"], rows, whole_numbers=True)
+    return BlankSheet("Session totals", instruction, ["Client"], ["Session", "Date", "Phase"], rows, whole_numbers=True)
 
 
 def _within_limit(rows: int) -> int:
@@ -63,7 +63,9 @@ def _within_limit(rows: int) -> int:
     return rows
 
 
-def content(form: Form, facts: dict[str, str], behaviors: Sequence[str], observers: Sequence[str], paper: str) -> bytes:
+def content(
+    form: BlankSheet, facts: dict[str, str], behaviors: Sequence[str], observers: Sequence[str], paper: str
+) -> bytes:
     """The bytes of the workbook. `facts` fill some of the lines above the table, by their labels.
 
     One behavior has a column per observer. Several have a column each, on a sheet per observer.
@@ -109,7 +111,7 @@ def _lines(workbook: Any, sheet: Any, lines: dict[str, str]) -> int:
     return len(lines) + 1
 
 
-def _table(workbook: Any, sheet: Any, top: int, form: Form, columns: Sequence[str]) -> None:
+def _table(workbook: Any, sheet: Any, top: int, form: BlankSheet, columns: Sequence[str]) -> None:
     left, headings = len(form.headings), [*form.headings, *columns]
     grid = {"border": 1, "border_color": "#666666", "align": "center", "valign": "vcenter"}
     header = workbook.add_format(grid | {"bold": True, "bg_color": "#e4e4e4", "text_wrap": True})
@@ -136,7 +138,7 @@ def _table(workbook: Any, sheet: Any, top: int, form: Form, columns: Sequence[st
     sheet.freeze_panes(top + 1, 0)
 
 
-def _page(sheet: Any, top: int, form: Form, paper: str) -> None:
+def _page(sheet: Any, top: int, form: BlankSheet, paper: str) -> None:
     """The title and instruction are in the page's margin, where no reader of the cells meets them."""
     sheet.set_paper(PAPERS[paper])
     sheet.set_margins(left=0.6, right=0.6, top=0.95, bottom=0.6)
