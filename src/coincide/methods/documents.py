@@ -68,8 +68,10 @@ def _undefined(result: UndefinedResult, *, report: bool) -> "Document":
 @document_of.register(Results)
 def _results(results: Results[Any], *, report: bool) -> "Document":
     from coincide.methods.shared.groups_document import GroupsDocument
+    from coincide.methods.shared.variables_document import VariablesDocument
 
-    return _without_plan(GroupsDocument(results, _worksheet, report).document(), report)
+    kind = GroupsDocument if results[0].variable is None else VariablesDocument
+    return _without_plan(kind(results, _worksheet, report).document(), report)
 
 
 @document_of.register(IOAResult)

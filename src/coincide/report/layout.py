@@ -1,5 +1,6 @@
 """A table as text cells, split between columns where it is wider than the screen or the page."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -10,6 +11,7 @@ from coincide.report.document import Table, shown
 
 GAP = 2  # characters between columns
 UNBROKEN = 20  # a longer word may be broken across lines
+_SPAN = re.compile(r"-?[\d.,]+ to -?[\d.,]+")  # an interval, which like a number stays on one line
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,8 @@ def columns(table: Table, digits: int, spell: Callable[[str], str] = str) -> lis
         longest_word = max((cell_len(word) for text in distinct for word in text.split()), default=1)
         numeric = place > 0 and any(isinstance(cell, int | float) for cell in cells)
         body = max(map(cell_len, distinct - {texts[0]}), default=1)
-        least = max(min(longest_word, UNBROKEN), min(body, 28 if numeric else 14))
+        whole = numeric or _SPAN.fullmatch(max(texts[1:], key=len, default=""))
+        least = max(min(longest_word, UNBROKEN), min(body, 28 if whole else 14))
         found.append(TextColumn(texts[0], texts[1:], numeric, least, max(body, cell_len(texts[0]))))
     return found
 

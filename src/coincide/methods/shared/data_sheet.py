@@ -142,11 +142,12 @@ def _unit_values(book: Book, result: Result[Any]) -> None:
 
 
 def of_groups(book: Book, results: Results[Any]) -> str:
-    """Add the ratings of every group, and say so."""
+    """Add the ratings of every group or variable, and say so."""
+    noun = "group" if results[0].variable is None else "variable"
     if len(results) > MOST_GROUPS:
-        return f"The data are left out: a workbook takes up to {MOST_GROUPS:,} groups."
+        return f"The data are left out: a workbook takes up to {MOST_GROUPS:,} {noun}s."
     parts = [(each.group or "", each.data) for each in results]
     if sum(_size(data) for _, data in parts) > MOST_RATINGS:
         return _LEFT_OUT
     _long(_sheet(book, "Data"), parts, results.column)
-    return "The Data sheet holds the ratings of every group. For formulas, analyze one group alone."
+    return f"The Data sheet holds the ratings of every {noun}. For formulas, analyze one {noun} alone."

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from coincide.methods.shared.document import (
     source,
 )
 from coincide.methods.shared.worksheet import Worksheet
+from coincide.options.categories import AlphaOptions
 from coincide.report import charts, wording
 from coincide.report.document import Block, Bullets, Cell, Chart, Document, Facts, Paragraph, Section, Table
 from coincide.report.extent import Extent
@@ -28,11 +29,22 @@ from coincide.results import Interval, Result, Results, plain
 MOST_DETAILED, MOST_DETAILED_IN_FULL = 8, 50
 MOST_CHARTED = 40
 MOST_OPENED = 1000  # groups whose own result is built, for their gaps, comparisons and notes
+TEXTBOOK = "Textbook interval"
 _SHARED = ("Notes on the result", "Notes", "What this does not show")
+
+
+class TableNotes(NamedTuple):
+    """What the table of results says of its intervals, of the textbook ones, and of the rows that it leaves out."""
+
+    interval: str
+    textbook: str
+    cut: str
 
 
 class GroupsDocument:
     """`sheet` gives the worksheet of one group's result."""
+
+    table_lies = "below"  # as seen from what was read
 
     def __init__(
         self, results: Results[Any], sheet: Callable[[Result[Any], bool], Worksheet[Any]], report: bool
@@ -50,26 +62,46 @@ class GroupsDocument:
         self.whole = len(self.views) == len(results)
         self.name = " or ".join(dict.fromkeys(view.coefficient for view in self.views))
 
+    @property
+    def noun(self) -> str:
+        """What one result is called."""
+        return "group"
+
+    @property
+    def heading(self) -> str:
+        """The heading of the column that names each result."""
+        return self.results.column
+
+    def named(self, names: Sequence[str]) -> str:
+        """The first few of these results' names in a line."""
+        return self.extent.names(names)
+
+    def title(self) -> str:
+        """The document's title."""
+        return f"{self.name} by {self.results.column}"
+
+    def parts(self) -> dict[str, Iterator[Block]]:
+        """The sections that speak of all results, in order."""
+        return {
+            "What was read": iter([Facts(list(self.facts()))]),
+            "Missing ratings": self._missingness(),
+            "Results": self._results(),
+            "Comparisons and what-ifs": self._beside(),
+            "Controls and exclusions": self._checks(),
+            "Notes": self._notes(),
+        }
+
     def document(self) -> Document:
         """The whole document."""
-        parts = sections(
-            {
-                "What was read": [Facts(list(self._read()))],
-                "Missing ratings": self._missingness(),
-                "Results": self._results(),
-                "Comparisons and what-ifs": self._beside(),
-                "Controls and exclusions": self._checks(),
-                "Notes": self._notes(),
-            }
-        )
-        parts += self._details()
-        document = Document(f"{self.name} by {self.results.column}", parts, self.options.digits)
+        parts = sections(self.parts()) + self._details()
+        document = Document(self.title(), parts, self.options.digits)
         if not self.report:
             return document
         closing = limits(self.sheets[0]) if self.sheets else wording.limits()
-        return replace(document, sections=[*parts, closing], paragraph=self._paragraph())
+        return replace(document, sections=[*parts, closing], paragraph=self.paragraph())
 
-    def _read(self) -> Iterator[tuple[str, Cell]]:
+    def facts(self) -> Iterator[tuple[str, Cell]]:
+        """What was read."""
         if self.sheets:
             yield source(self.sheets[0])
         yield "Groups", f"{len(self.results):,} (column '{self.results.column}')"
@@ -80,20 +112,25 @@ class GroupsDocument:
             if names := list(dict.fromkeys(name for some in each for name in (some or ())[:MOST_OPENED])):
                 yield name, self.extent.names(names) + ("" if self.whole else " (in the groups below)")
 
+    def expected_observers(self) -> tuple[Sequence[int], str]:
+        """How many observers each result's gaps are counted against (0 if unnamed), and the note that says so."""
+        n = len({name for view in self.views for name in view.data.observers or ()})
+        return [n] * len(self.views), f"Counted against all {n:,} observers of these {self.noun}s." if n else ""
+
     def _missingness(self) -> Iterator[Block]:
-        if self.views[0].command != "alpha" and not any(list(sheet.missingness()) for sheet in self.sheets[:1]):
+        always = isinstance(self.options, AlphaOptions)
+        if not always and not any(list(sheet.missingness()) for sheet in self.sheets[:1]):
             return
-        everyone = {name for view in self.views for name in view.data.observers or ()}
+        expected, note = self.expected_observers()
         rows: list[list[Cell]] = []
-        for view in self.views:
+        for view, observers in zip(self.views, expected, strict=True):
             n, (given, most) = len(view.data.units), _sizes(view.data)
-            possible = n * (len(everyone) or most)
+            possible = n * (observers or most)
             rows.append([view.group, n, given, possible - given, 1 - given / possible if possible else None])
-        note = f"Counted against all {len(everyone):,} observers of these groups." if everyone else ""
         if any(row[3] for row in rows):
-            yield Table("", [self.results.column, "Units", "Given", "Missing", "Share missing"], rows, note=note)
+            yield Table("", [self.heading, "Units", "Given", "Missing", "Share missing"], rows, note=note)
         else:
-            yield Paragraph("None, in the groups below.")
+            yield Paragraph(f"None, in the {self.noun}s {self.table_lies}.")
 
     def _results(self) -> Iterator[Block]:
         ci = self.sheets[0].result.ci if self.sheets else self.views[0].ci
@@ -109,18 +146,28 @@ class GroupsDocument:
             charts.Estimate(each["group"], each["estimate"], replace(ci, low=each["ci_low"], high=each["ci_high"]))
             for each in groups
         ]
-        yield Paragraph(self._summary())
-        yield self._table(groups, ci)
+        yield from self.overview(groups, ci)
         if self.sheets:
             yield from dependence(self.sheets[0].result)
         if reasons:
-            yield Bullets([f"{self.extent.names(groups)}: " + reason for reason, groups in reasons.items()])
+            yield Bullets([f"{self.named(groups)}: " + reason for reason, groups in reasons.items()])
         if self.report and self.sheets:
             cut = f", for the first {MOST_CHARTED} in the table" if len(dots) > MOST_CHARTED else ""
-            yield charts.estimates(dots[:MOST_CHARTED], f"Each group's estimate{cut}")
+            yield charts.estimates(dots[:MOST_CHARTED], f"Each {self.noun}'s estimate{cut}")
 
-    def _table(self, groups: Sequence[dict[str, Any]], ci: Interval) -> Table:
-        """A row for each of these rows of the frame."""
+    def overview(self, rows: Sequence[dict[str, Any]], ci: Interval) -> Iterator[Block]:
+        """These rows of the frame, in a sentence and a table."""
+        columns, notes = self.figures(rows, ci)
+        yield Paragraph(self._summary())
+        yield self.table(rows, columns, wording.joined(*notes))
+
+    def table(self, rows: Sequence[dict[str, Any]], columns: dict[str, list[Cell]], note: str) -> Table:
+        """Each row's name, and then the columns."""
+        named = [[each["group"], *cells] for each, *cells in zip(rows, *columns.values(), strict=True)]
+        return Table("", [self.heading, *columns], named, note=note)
+
+    def figures(self, groups: Sequence[dict[str, Any]], ci: Interval) -> tuple[dict[str, list[Cell]], TableNotes]:
+        """The columns of units, estimates and intervals, and the notes on them."""
 
         def spans(name: str) -> list[Cell]:
             limits = (replace(ci, low=each[f"{name}_low"], high=each[f"{name}_high"]) for each in groups)
@@ -130,19 +177,18 @@ class GroupsDocument:
         if any(sheet.result.n_pairable < sheet.result.n_units for sheet in self.sheets):
             columns["Rated twice or more"] = [getattr(self.results[group], "n_pairable", None) for group in self.chosen]
         columns[self.name] = ["undefined" if each["estimate"] is None else each["estimate"] for each in groups]
-        notes = []
+        on_interval = on_textbook = ""
         if ci.method != "none":
             columns[f"{wording.level(ci.level)} interval"] = spans("ci")
-            notes += [f"The intervals are {sheet.interval_name()}." for sheet in self.sheets[:1]]
+            on_interval = f"The intervals are {self.sheets[0].interval_name()}." if self.sheets else ""
         if textbook := next(filter(None, (sheet.result.textbook_ci for sheet in self.sheets)), None):
             if spans("textbook") == spans("ci"):
-                notes.append(f"They are the textbook ones ({textbook.method}).")
+                on_textbook = f"They are the textbook ones ({textbook.method})."
             else:
-                columns["Textbook interval"] = spans("textbook")
-                notes.append(f"The textbook one is {textbook.method}.")
-        notes.append(self.extent.cut(len(groups), len(self.results), "groups", "that are lowest or undefined"))
-        rows = [[each["group"], *cells] for each, *cells in zip(groups, *columns.values(), strict=True)]
-        return Table("", [self.results.column, *columns], rows, note=wording.joined(*notes))
+                columns[TEXTBOOK] = spans("textbook")
+                on_textbook = f"The textbook one is {textbook.method}."
+        cut = self.extent.cut(len(groups), len(self.results), f"{self.noun}s", "that are lowest or undefined")
+        return columns, TableNotes(on_interval, on_textbook, cut)
 
     def _summary(self) -> str:
         defined = self.estimates[~np.isnan(self.estimates)]
@@ -161,14 +207,14 @@ class GroupsDocument:
             for view in (*sheet.result.comparisons, *sheet.result.what_ifs)
         ]
         if rows:
-            yield Table("", [self.results.column, "View", "Coefficient", "Value"], rows)
+            yield Table("", [self.heading, "View", "Coefficient", "Value"], rows)
 
     def _checks(self) -> Iterator[Block]:
         if not self.sheets:
             return
         results = [sheet.result for sheet in self.sheets]
         failed = [f"{each.group}: {c.name} ({c.detail})" for each in results for c in each.controls if not c.passed]
-        among = f"the {counted(len(results), 'group')} with a result above"
+        among = f"the {counted(len(results), self.noun)} with a result above"
         yield (
             Paragraph(f"A control failed in {among}:", "notice")
             if failed
@@ -177,7 +223,7 @@ class GroupsDocument:
         if failed:
             yield Bullets(failed)
         total, unit = sum(each.n_excluded for each in results), self.sheets[0].unit
-        scope = "" if self.whole else "These counts cover only those groups."
+        scope = "" if self.whole else f"These counts cover only those {self.noun}s."
         yield Paragraph(wording.joined(self.sheets[0].missing_rule(), wording.excluded(total, unit), scope))
         rows: list[list[Cell]] = []
         for each in (each for each in results if each.n_excluded):
@@ -185,28 +231,28 @@ class GroupsDocument:
                 rows += [[each.group, one.unit, one.reason] for one in each.first_excluded(room)]
         if rows:
             note = self.extent.cut(len(rows), total, f"excluded {unit}s")
-            yield Table("Excluded", [self.results.column, unit.title(), "Reason"], rows, note=note)
+            yield Table("Excluded", [self.heading, unit.title(), "Reason"], rows, note=note)
 
     def _notes(self) -> Iterator[Block]:
         groups: dict[str, list[str]] = {}
         for result in (sheet.result for sheet in self.sheets):
             for note in result.notes:
                 groups.setdefault(note, []).append(result.group or "")
-        everyone = "" if self.whole else "The groups above: "
+        everyone = "" if self.whole else f"The {self.noun}s above: "
         notes = [
-            (everyone if len(names) == len(self.sheets) else f"{self.extent.names(names)}: ") + note
+            (everyone if len(names) == len(self.sheets) else f"{self.named(names)}: ") + note
             for note, names in groups.items()
         ]
         if self.sheets and not self._most_detailed():
             notes.append(
-                "For each group's working, add "
+                f"For each {self.noun}'s working, add "
                 + mention("full", True)
                 + ", or write a report with "
                 + mention("report")
                 + "."
             )
         elif len(self.sheets) > self._most_detailed():
-            notes.append(f"The working follows for the {self._most_detailed()} groups with the lowest estimates.")
+            notes.append(f"The working follows for the {self._most_detailed()} {self.noun}s with the lowest estimates.")
         if notes:
             yield Bullets(notes)
 
@@ -225,7 +271,8 @@ class GroupsDocument:
             if section.title not in _SHARED
         ]
 
-    def _paragraph(self) -> str:
+    def paragraph(self) -> str:
+        """Methods and results, for a paper."""
         unit, rating = (self.sheets[0].unit, self.sheets[0].rating) if self.sheets else ("unit", "rating")
         units = counted(int(np.sum(self.frame["n_units"])), unit)
         each = (
