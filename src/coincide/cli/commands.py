@@ -1,7 +1,6 @@
 """Each entry of the command table as a subcommand, with its declared options."""
 
 import importlib
-import importlib.util
 import sys
 from typing import Any
 
@@ -33,7 +32,7 @@ class Subcommands(click.Group):
         return [*self.commands, *self.modules]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in self.modules and importlib.util.find_spec(f"coincide.cli.{cmd_name}"):
+        if cmd_name in self.modules:
             found: click.Command = getattr(importlib.import_module(f"coincide.cli.{cmd_name}"), cmd_name)
             return found
         return super().get_command(ctx, cmd_name)
