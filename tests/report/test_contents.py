@@ -66,7 +66,7 @@ def test_a_report_gives_the_result_its_limits_and_no_verdict(command, data, opti
     assert f"95% CI [{shown(result.ci.low, 4)}, {shown(result.ci.high, 4)}]" in document.paragraph
     assert f"N = {result.n_units} " in document.paragraph
     assert "not accuracy or validity" in said
-    assert document.status == "Not planned in advance"
+    assert document.status == "Quick look"
     assert not re.search(r"\b(good|poor|fair|moderate|substantial|excellent|acceptable|strong|weak|nan)\b", said, re.I)
     assert {"estimate", "ratings"} <= {chart.name for chart in blocks(document, Chart)}
 

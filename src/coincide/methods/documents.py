@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from coincide.report.document import Document
     from coincide.report.spreadsheet import Book
 
-UNPLANNED = "Not planned in advance"
+QUICK_LOOK = "Quick look"
 
 
 def _worksheet(result: Result[Any], report: bool) -> "Worksheet[Any]":
@@ -47,8 +47,8 @@ def _worksheet(result: Result[Any], report: bool) -> "Worksheet[Any]":
 
 
 def _without_plan(document: "Document", report: bool) -> "Document":
-    """The report of an analysis says that no plan came first. A record puts its own status in that place."""
-    return replace(document, status=UNPLANNED) if report else document
+    """The report of an analysis with no plan is a quick look. A record puts its own status in that place."""
+    return replace(document, status=QUICK_LOOK) if report else document
 
 
 @document_of.register(Result)

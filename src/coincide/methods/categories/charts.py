@@ -105,6 +105,6 @@ def observer_profiles(working: CategoryWorking) -> Iterator[Chart]:
     yield Chart(
         "profiles",
         "Each observer's use of the categories",
-        "Among observers who rated the same units, a bar that is divided differently shows a lean.",
+        "Among observers who rated the same units, a bar that is divided differently shows a different habit.",
         lambda: charts.stacked(counts.tolist(), list(ratings.observers or ()), list(ratings.scale.labels), "Observer"),
     )

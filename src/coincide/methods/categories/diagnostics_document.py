@@ -2,11 +2,20 @@
 
 from collections.abc import Iterator
 
-from coincide.methods.categories.diagnostics import Diagnostics
+from coincide.methods.categories.diagnostics import Diagnostics, ObserverDiagnostic
 from coincide.methods.shared.diagnostic_tables import LOOK, WITHOUT, footnote, lowest, table
-from coincide.report.document import Block
+from coincide.report.document import Block, shown
 from coincide.report.extent import Extent
 from coincide.report.wording import joined
+
+_MORE_OFTEN = "'Gives more often' compares their share of ratings in a category with the others' on the same units."
+
+
+def _more_often(observer: ObserverDiagnostic) -> str | None:
+    """As in 'B, by 3.5 percentage points'."""
+    if observer.lean_excess is None:
+        return None
+    return f"{observer.lean}, by {shown(100 * observer.lean_excess, 1)} percentage points"
 
 
 def tables(found: Diagnostics, extent: Extent) -> Iterator[Block]:
@@ -35,8 +44,8 @@ def tables(found: Diagnostics, extent: Extent) -> Iterator[Block]:
         observers,
         {"Observer": "observer", "Ratings": "n_ratings", "Missing": "n_missing"}
         | {"Exact matches": "agreement", "Mean distance": "distance", WITHOUT: "without"}
-        | {"Leans to": "lean", "By": "lean_excess", "Mean offset": "offset"},
-        joined("A lean is the category that they give more often than the others do, by that share.", LOOK, cut),
+        | {"Gives more often": _more_often, "Runs higher by": "offset"},
+        joined(_MORE_OFTEN, LOOK, cut),
     )
     yield from table(
         "Observers, two at a time",

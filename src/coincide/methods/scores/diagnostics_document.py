@@ -24,13 +24,13 @@ def tables(
         {unit.title(): "unit", "Scores": "n_ratings", "Lowest": lambda each: Given(each.lowest)}
         | {"Highest": lambda each: Given(each.highest), "Mean": scored("mean"), "Standard deviation": scored("sd")},
     )
-    gaps = {"Mean offset": scored("offset"), "Mean distance": scored("distance"), "Concordance": "agreement"}
+    gaps = {"Runs higher by": scored("offset"), "Mean distance": scored("distance"), "Concordance": "agreement"}
     observers, cut = lowest(found.observers, extent, f"{observer}s")
     yield from table(
         f"Each {observer} beside the mean of the rest",
         observers,
         {observer.title(): "observer", "Scores": "n_ratings", "Missing": "n_missing"} | gaps | {WITHOUT: "without"},
-        joined("The offset is how much higher they score, and the distance ignores direction.", LOOK, cut),
+        joined("One who runs higher by a negative amount scores lower. The distance ignores direction.", LOOK, cut),
     )
     pairs, cut = lowest(found.pairs if len(found.observers) > 2 else [], extent, "pairs")
     yield from table(
