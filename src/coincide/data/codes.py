@@ -196,13 +196,14 @@ class Codes(Naming):
 
     def _units(self, data: Dataset) -> Names:
         """The codes of the units, and then of those left out. One variable alone needs no look-up by name."""
-        if len(self._datasets) == 1 or not data.listed:
+        if len(self._datasets) == 1 or data.n_named < len(data.units):
             return Names.numbered(len(data.units) + (len(data.left_out.units) if data.left_out else 0), "U")
         return Names(np.array([self._unit_numbers[each] for each in _units_by_group(data)], np.int64), "U")
 
     @cached_property
     def _unit_numbers(self) -> dict[tuple[str, str], int]:
-        units = dict.fromkeys(each for data in self._datasets if data.listed for each in _units_by_group(data))
+        named = (data for data in self._datasets if data.n_named == len(data.units))
+        units = dict.fromkeys(each for data in named for each in _units_by_group(data))
         return dict(zip(units, count(1)))
 
 
