@@ -20,11 +20,17 @@ TABLES = [
     upload("session,behavior,trial,Rater~1,Rater~2 1,hit,1,1,0 1,hit,2,0,0 2,hit,1,1,"),
     upload(HEAD + "interval,value C,hit,a,a,1,2026-01-05,A,1,2 C,hit,a,a,1,2026-01-05,B,1,1 C,hit,b,b,2,,A,1,0"),
     upload(HEAD + "time,stop,duration C,cry,a,a,1,5/13/26,A,1,9,60 C,cry,a,a,1,5/13/26,B,2,8,60 C,,b,b,2,,A,,,60"),
+    upload("Client:~JM Date:,2026-01-05 ,hit,,cry, Interval,A,B,A,B 1,1,1,0,0 2,0,1,1,1 3,0,0,1,1 Total,1,2,2,2"),
+    upload("Session,Your~name,Trial~1,Trial~2,Trial~3 1,A,+,-,+ 1,B,+,+,+ 2,A,-,-,N/A"),
+    upload("Date,Client,RBT,BCBA 3/14/26,JM,4,5 3/15/26,JM,2, 3/16/26,JM,0,0"),
+    upload("observer,behavior,start,duration A,cry,9:05:10~AM,4 A,cry,9:05:30~AM,2 B,cry,9:05:11~AM,3"),
     upload("file,column,ordinal,onset,offset,hand d,reach,1,1000,3000,left d,rel_reach,1,2000,3000,right"),
 ]
 WRITERS = [
     *(exports.boris_old_tabular, exports.boris_old_aggregated, exports.boris_tabular, exports.boris_aggregated),
     *(exports.cometrics_json, exports.cometrics_csv, exports.datatracker, exports.datavyu),
+    *(exports.boris_project, exports.cometrics_current_csv, exports.datavyu_by_cell, exports.datavyu_json),
+    *(exports.elan, exports.elan_by_annotation, exports.elan_by_tier),
 ]
 SAMPLES = [[table] for table in TABLES] + [
     [write("T01", [3, 10], [(5, 20)]), write("T02", [4], [(8, 24)])] for write in WRITERS

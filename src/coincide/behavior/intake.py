@@ -126,6 +126,8 @@ def _with_defaults(entries: Entries, batch: Batch, options: BehaviorOptions) -> 
     if isinstance(options, StudyOptions):
         stand_ins["observer"] = Column.constant(UNSTATED, len(entries))
     else:
+        if len(entries.groups("table", "observer", "date")[1]) == len(entries.groups("table", "observer")[1]):
+            del stand_ins["observation"]  # each record has one date, so two dates are a doubt about the pair
         stand_ins["observer"] = entries.coded("table").mapped(lambda name: name.rpartition(".")[0] or name)
     entries = entries.with_names(**{name: each for name, each in stand_ins.items() if not entries.has(name)})
     in_headings = "{observer}" in (batch.reading.columns or "")

@@ -10,6 +10,7 @@ from coincide.arrays import Ints, recode
 from coincide.behavior.entries import LABELS, NAMES, Entries, loose
 from coincide.messages import Note, Remedy, listed, quoted
 from coincide.options.behavior import BehaviorOptions
+from coincide.reading.dates import is_date, rough_dates
 from coincide.reading.reading import SYNONYMS
 from coincide.sources.columns import Column
 from coincide.sources.files import natural_order
@@ -40,6 +41,8 @@ def with_names_settled(
         notes += [f"Took the {column} {quoted(old)} as {quoted(name)}." for old, name in list(recoded.items())[:20]]
         loosely = column in (*LABELS, "observation")
         alike = [] if options.exact else _look_alike(entries.names[column][:-1], loosely=loosely)
+        if column == "observation" and entries.has("date"):
+            alike = _same_days(entries.names[column][:-1]) or alike
         if column == "behavior" and entries.is_log:
             alike = [group for group in alike if not _spelling_informs(entries, group, notes)]
         entries = _renamed(entries, column, {name: group[0] for group in alike for name in group})
@@ -62,6 +65,15 @@ def _look_alike(names: Iterable[str], *, loosely: bool) -> list[list[str]]:
     groups: dict[str, list[str]] = {}
     for name in names:
         groups.setdefault(loose(name_key(name)) if loosely else name_key(name), []).append(name)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def _same_days(names: Sequence[str]) -> list[list[str]]:
+    """Where dates name the sessions, the spellings of one day."""
+    groups: dict[object, list[str]] = {}
+    if names and all(map(is_date, names)):
+        for name, day in zip(names, rough_dates(names), strict=True):
+            groups.setdefault(day or name, []).append(name)
     return [group for group in groups.values() if len(group) > 1]
 
 
@@ -107,7 +119,7 @@ def full_names(entries: Entries, examples: Ints) -> list[str]:
 
 def ranks(names: Sequence[str]) -> Ints:
     """Each name's place in natural order."""
-    return np.argsort(sorted(range(len(names)), key=lambda i: (natural_order(names[i]), names[i].swapcase())))
+    return np.argsort(sorted(range(len(names)), key=lambda i: (natural_order(names[i]), names[i])))
 
 
 def interval_ranks(entries: Entries) -> Ints:

@@ -47,8 +47,9 @@ def refuse_any(
     """Stop if any item is flagged, and name the first few."""
     found = np.flatnonzero(wrong)
     if len(found):
-        places = [place(int(i)) for i in found[:MOST_LISTED]]
-        raise Refusal.at(why, places, advice, len(found), remedies=remedies, kind=kind)
+        places = list({(each := place(int(i))).text: each for i in found[:MOST_LISTED]}.values())
+        total = len(found) if len(places) == MOST_LISTED else len(places)  # a row may hold many entries
+        raise Refusal.at(why, places, advice, total, remedies=remedies, kind=kind)
 
 
 def read_times(column: Column, place: Callable[[int, str], Place], unit: str = "s", delimiter: str = "") -> Floats:

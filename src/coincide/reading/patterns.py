@@ -15,7 +15,7 @@ _TOKEN = re.compile(
     r"\\(?P<escaped>.)|\{\s*(?P<role>[^\W\d][\w ]*?)(?::(?P<form>[^{}]+))?\s*\}|(?P<mark>\*\*|[*\[\]{}])|(?P<text>.)",
     re.DOTALL,
 )
-_FORMS = {"number": r"\d+", "date": DATE.pattern}
+_FORMS = {"number": r"(?<!\d)\d+(?!\d)", "date": DATE.pattern}
 # Where two parts with nothing between them meet: as in 'praise2', '2praise' or 'annPraise'.
 _JOINT = r"(?-i:(?<=\D)(?=\d)|(?<=\d)(?=\D)|(?<=[a-z])(?=[A-Z]))"
 

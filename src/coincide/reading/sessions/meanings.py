@@ -54,9 +54,10 @@ class Meaning:
     def pattern(self) -> str:
         """As in '{phase}/Session {observation}[_{observer}]'. A part is given its form only where that is needed."""
         tried = [self._pattern(typed) for typed in ((), ("observation", "date"), ("observation", "date", "observer"))]
-        return next(filter(self._splits_as_meant, dict.fromkeys(tried)), tried[0])
+        return next(filter(self.splits_as_meant, dict.fromkeys(tried)), tried[0])
 
-    def _splits_as_meant(self, text: str) -> bool:
+    def splits_as_meant(self, text: str) -> bool:
+        """Whether a pattern cuts every name where the evidence did."""
         try:
             pattern = Pattern(text, "paths", {})
             found = pattern.split(self.names)
@@ -93,9 +94,9 @@ class Meaning:
             field = IGNORED if role == IGNORED else "{" + role + form + "}"
             if piece.kind == "number" and role not in ("observation", "unit"):  # 'Client 2' is the whole name
                 text = re.sub(r"[^\W\d_]+[-_ #.]*$", "", text)
-            joined = re.sub(re.escape(field) + r"[^/{}\[\]*]*$", field, text)
-            if joined.endswith(field) and "/" not in piece.after and not form:  # neighbors of one role are one field
-                text = joined
+            neighbor = re.search(re.escape(field) + r"[^/{}\[\]*]*$", text)
+            if neighbor and "/" not in piece.after and not form:  # neighbors of one role are one field
+                text = text[: neighbor.start()] + field
             else:
                 text += f"[{literal(piece.before)}{field}{literal(piece.after)}]" if piece.optional else field
         return text

@@ -55,6 +55,12 @@ class Places:
             remedies = [Remedy(told(each), self.options(each)) for each in found]
             why = f"Which part of the names {listed(self.names, 3)} tells the observers apart?"
             raise Refusal(why, remedies=remedies, kind=ROLES)
+        if not found[0].splits_as_meant(found[0].pattern) and self.declared.doubts(ROLES):
+            remedy = Remedy(
+                "Split them as well as may be, and check the pairing that is shown.", self.options(found[0])
+            )
+            why = f"The names {listed(self.names, 3)} cannot be split in one way. Part them with one mark, such as _."
+            raise Refusal(why, remedies=[remedy], kind=ROLES)
         return found[0]
 
     def options(self, meaning: Meaning) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """BORIS: a project, or its events exported as a table, tabular or aggregated, under older headers or newer."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -38,14 +38,12 @@ def from_rows(lines: Lines) -> list[Recording]:
         own = "|".join(each[i] for each in modifiers).strip("|")
         marks.setdefault(names[i], []).append(Mark(event, _KINDS[kind], own))
         first.setdefault(names[i], i)
-    before_events = table.headings[: table.find("subject")]
-    return [
-        _exported(marks[name], table.above | {key: table.fields(row).get(key, "") for key in before_events})
-        for name, row in first.items()
-    ] or [_exported([], table.above)]
+    variables = {*table.above, *table.headings[: table.find("subject")]}
+    exported = [_exported(marks[name], table.above | table.fields(row), variables) for name, row in first.items()]
+    return exported or [_exported([], table.above, variables)]
 
 
-def _exported(marks: list[Mark], fields: Mapping[str, str]) -> Recording:
+def _exported(marks: list[Mark], fields: Mapping[str, str], variables: Collection[str]) -> Recording:
     """'Observation duration', and a live observation's 'Total length', span only the events, so they are no length."""
     own = {name.lower(): value for name, value in fields.items() if value not in ("", "NA")}
     media = next(filter(None, map(own.get, ("source", "player #1", "media file", "media file path"))), "")
@@ -57,7 +55,7 @@ def _exported(marks: list[Mark], fields: Mapping[str, str]) -> Recording:
         seconds_in(own.get("time offset (s)", 0)),
         [sum(map(seconds_in, player.split(";"))) for player in lengths.split("|") if player],
         stated(name=own.get("observation id"), date=own.get("observation date"), video=video),
-        {name: value for name, value in fields.items() if not _OWN.fullmatch(name.lower())},
+        {name: value for name, value in fields.items() if name in variables and not _OWN.fullmatch(name.lower())},
     )
 
 
