@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from coincide.data.marks import Marks
 from coincide.data.tidy import CLUSTER, COLUMN, COUNT, FREQUENCY, GROUP, ROW, TABLE, Tidy
 from coincide.reading.in_memory import Read
 from coincide.reading.units import Units, identify
@@ -101,36 +102,27 @@ def _block(units: Units, variable: str | None, layout: Layout) -> StoredRows:
     located = COLUMN if ROW in units.table.across else ROW
     if located in table.down and TABLE not in table:
         roles[ROW] = table[located].texts()
-    texts = table.value().texts()
+    marks = _marks(units, table, layout)
     if layout == "units":
-        names = table["observer"].texts()
-        return StoredRows(roles, {name: texts[i :: len(names)] for i, name in enumerate(names)})
+        return StoredRows(roles, marks.by_observer())
     if layout == "long":
-        return StoredRows(roles | {"observer": table["observer"].texts(), "value": texts}, {})
-    first = np.arange(len(texts))[units.first].tolist()
+        return StoredRows(roles | marks.by_rating(), {})
+    first = np.arange(len(marks.unit))[units.first].tolist()
     roles = {role: [cells[row] for row in first] for role, cells in roles.items()}
-    return (
-        StoredRows(roles, _counts(units))
-        if layout == "counts"
-        else StoredRows(roles | {"value": _lists(units, texts)}, {})
-    )
+    if layout == "counts":
+        return StoredRows(roles, {label: list(map(str, each)) for label, each in marks.by_category().items()})
+    return StoredRows(roles | {"value": [as_list(each) or "" for each in marks.side_by_side()]}, {})
 
 
-def _counts(units: Units) -> Cells:
+def _marks(units: Units, table: Tidy, layout: Layout) -> Marks:
+    """The cells of a table that is flat, or has a row per unit."""
+    (height, width), (codes, labels) = table.marks.shape, table.value().coded
+    marks = Marks(height, np.repeat(np.arange(height), width), codes, texts_of(labels))
+    if layout in ("units", "long"):
+        names = table["observer"].texts()
+        return replace(marks, observer=np.resize(np.arange(len(names)), len(codes)), observers=names)
     assert units.codes is not None
-    codes, labels = units.table.value().coded
-    counts = np.zeros((len(labels) + 1, units.count), np.int64)  # the last row takes the gaps
-    np.add.at(counts, (codes, units.codes), units.table.numbers(COUNT))
-    return {label: list(map(str, row)) for label, row in zip(texts_of(labels), counts[:-1].tolist(), strict=True)}
-
-
-def _lists(units: Units, texts: Sequence[str]) -> list[str]:
-    assert units.codes is not None
-    ratings: list[list[str]] = [[] for _ in range(units.count)]
-    for unit, text in zip(units.codes.tolist(), texts, strict=True):
-        if text:
-            ratings[unit].append(text)
-    return [as_list(each) or "" for each in ratings]
+    return replace(marks, n_units=units.count, unit=units.codes, count=table.numbers(COUNT) if COUNT in table else None)
 
 
 def contingency_table(table: Tidy) -> Table:

@@ -1,10 +1,12 @@
 """The workbook's Data sheet: a row per unit where that fits, and otherwise a row per rating."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from coincide.data.marks import Marks
 from coincide.data.ratings import Ratings
 from coincide.data.scores import Scores
 from coincide.methods.shared.worksheet import Worksheet
@@ -87,46 +89,34 @@ def _sheet(book: Book, name: str) -> Sheet:
     return sheet
 
 
-def _wide(data: Ratings | Scores, packed: bool) -> tuple[Sequence[Cell], list[list[Cell]]]:
-    units = np.arange(len(data.units))
-    if isinstance(data, Scores):
-        matrix = data.packed if packed else data.matrix
-        named = None if packed and not data.complete else data.observers
-        header = named or [f"Score {place + 1}" for place in range(matrix.shape[1])]
-        return list(header), [[None if np.isnan(x) else Given(x) for x in row] for row in matrix.tolist()]
-    names = labels(data)
-    if data.observers is not None:
-        return list(data.observers), [[names[k] if k >= 0 else None for k in row] for row in data.grid(units).tolist()]
-    row, category, count, _ = data.entries
-    counts = np.zeros((data.n_rows, len(names)), np.int64)
-    np.add.at(counts, (row, category), 1 if count is None else count)
-    return names, counts[data.row_of_unit].tolist()
+def _marks(data: Ratings | Scores) -> Marks:
+    """With numbers that are shown as they were given."""
+    marks = data.marks()
+    return replace(marks, labels=labels(data) if isinstance(data, Ratings) else list(map(Given, marks.labels)))
+
+
+def _wide(data: Ratings | Scores, packed: bool) -> tuple[Sequence[Cell], Sequence[Sequence[Cell]]]:
+    marks = _marks(data)
+    if packed and isinstance(data, Scores) and not data.complete:
+        rows = marks.side_by_side()
+        return [f"Score {place + 1}" for place in range(len(rows[0]))], rows
+    columns = marks.by_category() if marks.observer is None else marks.by_observer()
+    return list(columns), list(zip(*columns.values(), strict=True))
 
 
 def _long(sheet: Sheet, parts: Sequence[tuple[str, Any]], column: str | None) -> None:
     """A row per rating; for a count table, per unit and category."""
-    first = parts[0][1]
-    counted = isinstance(first, Ratings) and first.observers is None
-    contexts = [*([column] if column else []), *([first.clusters.column] if first.clusters else [])]
-    sheet.header(["unit", *(["value", "count"] if counted else ["observer", "value"]), *contexts], [])
-    for group, data in parts:
-        for unit, *cells in _ratings(data):
-            cluster = [data.clusters.names[data.clusters.codes[unit]]] if data.clusters else []
-            sheet.put([data.units[unit], *cells, *([group] if column else []), *cluster])
-
-
-def _ratings(data: Ratings | Scores) -> Iterator[tuple[int, Cell, Cell]]:
-    if isinstance(data, Scores):
-        for unit, observer, value in sorted(zip(*(part.tolist() for part in data.entries), strict=True)):
-            yield unit, data.observers[observer] if data.observers else None, Given(value)
-        return
-    data = data.select(np.arange(len(data.units)))
-    names, (row, category, count, who) = labels(data), data.entries
-    for place, (unit, k) in enumerate(zip(row.tolist(), category.tolist(), strict=True)):
-        if data.observers is not None and who is not None:
-            yield unit, data.observers[int(who[place])], names[k]
-        else:
-            yield unit, names[k], 1 if count is None else int(count[place])
+    for place, (group, data) in enumerate(parts):
+        marks = _marks(data)
+        columns = [("unit", data.units.take(marks.unit)), *marks.by_rating().items()]
+        if column:
+            columns.append((column, [group] * len(marks.unit)))
+        if data.clusters:
+            columns.append((data.clusters.column, data.clusters.names.take(data.clusters.codes[marks.unit])))
+        if not place:
+            sheet.header([heading for heading, _ in columns], [])
+        for row in zip(*(cells for _, cells in columns), strict=True):
+            sheet.put(row)
 
 
 def _unit_values(book: Book, result: Result[Any]) -> None:
