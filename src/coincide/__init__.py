@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from coincide.api import ac1, alpha, brennan_prediger, ccc, cohen, fleiss, icc, ioa, percent, read, sample_size, study
 from coincide.messages import Note, Place, Refusal, Remedy
 from coincide.results import Control, Exclusion, FTest, Interval, Outcome, Result, Results, UndefinedResult
+from coincide.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from coincide import record
@@ -32,8 +33,6 @@ if TYPE_CHECKING:
         Study,
         TidyRows,
     )
-
-__version__ = "0.2.0"
 
 __all__ = [
     "AgreementWorking",

@@ -5,11 +5,11 @@ import sys
 
 import click
 
-from coincide import __version__
 from coincide.api import COMMANDS
 from coincide.cli.commands import Subcommands, computing_command
 from coincide.cli.output import show_refusal
 from coincide.messages import Refusal
+from coincide.version import __version__
 
 
 @click.group(cls=Subcommands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

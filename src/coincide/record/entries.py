@@ -7,7 +7,6 @@ from typing import TypeAlias
 import msgspec
 import numpy as np
 
-from coincide import __version__
 from coincide.messages import Refusal, listed, mention, quoted
 from coincide.record.additions import joined
 from coincide.record.corrections import Change, corrected
@@ -17,6 +16,7 @@ from coincide.record.plan import Plan
 from coincide.record.superseded import Superseded, is_earlier
 from coincide.record.table import Table
 from coincide.record.unit_names import sessions_of
+from coincide.version import __version__
 
 
 def _now() -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from coincide import __version__
 from coincide.data.codes import Naming
 from coincide.record.entries import Signature, State
 from coincide.record.figure_rows import MOST_SHOWN, figures_table, title
@@ -11,6 +10,7 @@ from coincide.record.history import History
 from coincide.record.plan import Plan
 from coincide.record.superseded import Superseded
 from coincide.report.document import Block, Bullets, Cell, Document, Paragraph, Section, Table, shown
+from coincide.version import __version__
 
 MOST_PRINTED = 12  # differences of one entry, in the answer of `verify`
 _TITLES = {"se": "standard error", "n_units": "units", "n_ratings": "ratings", "low": "lower limit"}

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from coincide import __version__
 from coincide.messages import Refusal
 from coincide.record.figures import Difference, Figure
 from coincide.record.plan import Plan
 from coincide.record.releases import METHOD_CHANGES, MethodChange, StoredResult
 from coincide.record.table import Table
+from coincide.version import __version__
 
 
 @dataclass(frozen=True)

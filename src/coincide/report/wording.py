@@ -3,6 +3,7 @@
 from coincide.messages import Note, Text, counted
 from coincide.report.document import Bullets, Section, shown
 from coincide.stats.confidence import Interval
+from coincide.version import __version__
 
 NONE_EXCLUDED = "none-excluded"  # the kind of that sentence, which a record with absent units replaces
 _INTERVALS = {
@@ -27,9 +28,7 @@ _LIMITS = (
 
 def software() -> str:
     """The name and version to cite."""
-    from importlib.metadata import version
-
-    return f"Coincide {version('coincide')}"
+    return f"Coincide {__version__}"
 
 
 def limits(*own: str) -> Section:

@@ -4,7 +4,7 @@ from typing import Any
 
 import jinja2
 
-from coincide import __version__
+from coincide.version import __version__
 from coincide.web import limits
 
 _TEMPLATES = jinja2.Environment(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from coincide.methods.categories.method import Method
 from coincide.methods.categories.working import CategoryWorking, agrees
 from coincide.results import Control
 from coincide.stats.agreement import quiet
+
+if TYPE_CHECKING:
+    from coincide.methods.categories.diagnostics import Diagnostics
 
 
 class AgreementWorking(CategoryWorking):
@@ -69,6 +73,11 @@ class AgreementWorking(CategoryWorking):
         if self.method.chance.by_observer:
             sizes["observer_proportions"] = q * len(self.sample.panel_group)
         return sizes | self.ratings.by_unit("unit_agreement", "unit_values")
+
+    def diagnostics(self) -> "Diagnostics":
+        from coincide.methods.categories.diagnostics import diagnose
+
+        return diagnose(self)
 
     def controls(self) -> list[Control]:
         profiles, totals = self.sample.profiles, self.category_totals

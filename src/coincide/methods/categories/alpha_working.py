@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from coincide.data.ratings import Ratings
 from coincide.methods.categories.working import CategoryWorking, agrees
 from coincide.results import LARGE, Control
 from coincide.stats.coincidences import coincidences
+
+if TYPE_CHECKING:
+    from coincide.methods.categories.diagnostics import Diagnostics
 
 MOST_CHECKED = 1000  # categories; past this the controls do not build the coincidence matrix
 MOST_SQUARE = 5000
@@ -55,6 +59,11 @@ class AlphaWorking(CategoryWorking):
         q = len(self.ratings.scale)
         sizes = {"observed_disagreement": 1, "expected_disagreement": 1, "n_values": 1, "marginals": q}
         return sizes | ({"coincidence": q * q} if q <= MOST_SQUARE else {}) | self.ratings.by_unit("unit_values")
+
+    def diagnostics(self) -> "Diagnostics":
+        from coincide.methods.categories.diagnostics import diagnose
+
+        return diagnose(self)
 
     def controls(self) -> list[Control]:
         n, marginals = self.n_values, self.marginals

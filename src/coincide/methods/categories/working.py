@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -12,9 +12,6 @@ from coincide.methods.categories.method import Method
 from coincide.results import Deferred, Exclusion, Interval, Working
 from coincide.stats import intervals
 from coincide.stats.agreement import AgreementFit, Sample, fit, quiet
-
-if TYPE_CHECKING:
-    from coincide.methods.categories.diagnostics import Diagnostics
 
 TOLERANCE = 1e-9
 
@@ -140,11 +137,6 @@ class CategoryWorking(Working):
             Exclusion(name, reasons[int(size)])
             for name, size in zip(self.ratings.units.take(units), sizes, strict=True)
         ]
-
-    def diagnostics(self) -> "Diagnostics":
-        from coincide.methods.categories.diagnostics import diagnose
-
-        return diagnose(self)
 
 
 def agrees(found: float, expected: float) -> bool:
