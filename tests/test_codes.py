@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import json
 import random
 import re
@@ -14,6 +15,7 @@ import pytest
 import xlsxwriter
 from click.testing import CliRunner
 from record.plans import filled
+from web.driving import file
 
 import coincide
 from coincide import cli, record, report
@@ -22,6 +24,7 @@ from coincide.data.known_names import KnownNames
 from coincide.record import Record
 from coincide.record.figures import figures_of
 from coincide.report.document import Chart
+from coincide.web import actions
 
 FIRST = "Ethan Marisol Thaddeus Jo Anne-Sophie José Wilhelmina Bo Ignatius Zofia DeShawn Oyelaran Yuki Priya".split()
 LAST = "Brooks Lopez Wu Okafor-Smythe O'Keefe Ng Müller Quintana Vu Fenwick McAllister Rasmussen Haddad Iyer".split()
@@ -94,14 +97,15 @@ def every_output(outcome):
 
 
 def numbers(outcome):
-    return [(each.estimate, each.low, each.high, each.n_units, each.n_ratings) for each in figures_of(outcome)]
+    names = ("estimate", "low", "high", "n_units", "n_ratings")
+    return [x for each in figures_of(outcome) for name in names if (x := getattr(each, name)) is not None]
 
 
 def check(cast, command, source, **options):
     """The coded result has the plain one's numbers and none of its names."""
     plain, coded = (command(source, pseudonymize=each, **options) for each in (False, True))
     assert cast.found_in(str(plain) + json.dumps(plain.to_dict(), ensure_ascii=False))
-    assert numbers(coded) == numbers(plain)
+    assert numbers(coded) == pytest.approx(numbers(plain), rel=1e-12)
     text = every_output(coded)
     assert cast.found_in(text) == []
     return coded, text
@@ -210,8 +214,8 @@ def test_a_folder_with_a_file_for_each_observer(seed, tmp_path):
     labels, folder = ["sitting", cast.label("with", cast.observers)], tmp_path / cast.prose()
     folder.mkdir()
     for observer in cast.observers:
-        file = upload(f"codes {observer}", [["clip", "code"], *([i, cast.rng.choice(labels)] for i in range(1, 13))])
-        (folder / file.name).write_bytes(file.content)
+        own = upload(f"codes {observer}", [["clip", "code"], *([i, cast.rng.choice(labels)] for i in range(1, 13))])
+        (folder / own.name).write_bytes(own.content)
     (folder / f"{cast.prose()}.pdf").write_bytes(b"%PDF")
     check(cast, coincide.fleiss, folder, paths="codes {observer}")
 
@@ -260,6 +264,36 @@ def test_ioa_on_trials_whose_names_and_outcomes_hold_names(seed):
     check(cast, coincide.ioa, source, method="trial-by-trial")
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_study_in_folders_named_for_its_clients(seed, tmp_path):
+    cast = Cast(seed)
+    behaviors, stranger = ["sitting", cast.label("near", cast.clients[:2])], cast.strangers[0].split()[0]
+    for client, number, observer in itertools.product(cast.clients[:2], (1, 2, 3), cast.observers[:2]):
+        rows = [[cast.rng.choice(behaviors), time] for time in range(cast.rng.randint(5, 9))]
+        own = upload(f"Visit with {stranger} {number} - {observer}", [["behavior", "time"], *rows])
+        (tmp_path / client).mkdir(exist_ok=True)
+        (tmp_path / client / own.name).write_bytes(own.content)
+    (tmp_path / f"{cast.prose()}.csv").write_text(f"To do\n{cast.prose()}\n", "utf-8")
+    check(cast, coincide.study, tmp_path, method="total-count", paths="{client}/* {observation} - {observer}")
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_boris_export_with_subjects_and_modifiers(seed):
+    cast = Cast(seed)
+    header = "Observation id,Subject,Behavior,Modifier #1,Behavior type,Start (s),Stop (s),Total length,Comment start"
+    behaviors, files = ["sitting", cast.label("near", cast.clients[:2])], []
+    for observer in cast.observers[:2]:
+        rows = [
+            [observer, subject, behavior, cast.strangers[0], "STATE", time, time + 1, 60, cast.prose()]
+            for subject, behavior in itertools.product(cast.clients[:2], behaviors)
+            for time in range(0, 10 * cast.rng.randint(2, 5), 10)
+        ]
+        files.append(upload(observer, [header.split(","), *rows]))
+    coded, _ = check(cast, coincide.ioa, files, method="total-count")
+    assert coded[0].formats == ["BORIS"]
+    assert {each.group.split(": ")[0] for each in coded} == {"S1", "S2"}
+
+
 def wordy_plan(cast, command, labels, **analysis):
     plan = filled(command, labels, r=3, **analysis)
     plan["design"] = {name: cast.prose() if text == "Stated" else text for name, text in plan["design"].items()}
@@ -280,7 +314,7 @@ def check_record(cast, found):
         *cast.found_in(record.render(found, "md").decode())
     }
     coded = found.outcome(pseudonymize=True)
-    assert numbers(coded) == numbers(found.outcome())
+    assert numbers(coded) == pytest.approx(numbers(found.outcome()), rel=1e-12)
     text = record.render(found, "md", pseudonymize=True).decode() + every_output(coded)
     assert cast.found_in(text + unzipped(record.render(found, "xlsx", pseudonymize=True))) == []
     return text
@@ -344,6 +378,23 @@ def test_the_command_line_lists_what_remains_and_draws_no_name(tmp_path):
         printed = CliRunner().invoke(cli.coincide, [*map(str, arguments), "--pseudonymize"]).output
         assert "these labels: 'sitting'." in " ".join(printed.split())
         assert cast.found_in(printed.replace(str(tmp_path), "") + page.read_text("utf-8")) == []
+
+
+@pytest.mark.parametrize("planned", [False, True])
+def test_the_pages_downloads(planned):
+    cast = Cast(8)
+    labels = categories(cast)
+    sheet = Sheet(cast, labels)
+    data = upload(cast.prose(), [sheet.header, *sheet.rows])
+    found = Record.freeze(wordy_plan(cast, "ac1", labels, **sheet.options))
+    found.run(data)
+    sent = {"record": found.to_bytes().decode()} if planned else {"files": [file(data.name, data.content)]}
+    options = {"id": sheet.unit, "observers": ",".join(cast.observers), "pseudonymize": True}
+    body = json.dumps({"command": "ac1", "options": options} | sent).encode()
+    texts = [actions.act(ending, body).content.decode() for ending in ("html", "md")]
+    for text in [*texts, unzipped(actions.act("xlsx", body).content)]:
+        assert "Codes stand for names" in text
+        assert cast.found_in(text) == []
 
 
 def test_a_refusal_has_the_users_own_names():

@@ -137,9 +137,7 @@ class Codes(Naming):
 
     def for_notes(self, notes: Iterable[str]) -> list[str]:
         """The notes that quote nothing. Any other is told in general terms, by its kind."""
-        kinds = ((note, getattr(note, "kind", "")) for note in notes)
-        said = (note if kind in _SAFE_NOTES else _IN_GENERAL.get(kind, _OTHER_NOTES) for note, kind in kinds)
-        return list(dict.fromkeys(said))
+        return list(dict.fromkeys(map(_in_safe_words, notes)))
 
     def notice(self, figures: str = "Numbers") -> Note:
         """What the user should read before sharing. `figures` names all else that is not coded."""
@@ -205,6 +203,16 @@ class Codes(Naming):
         named = (data for data in self._datasets if data.n_named == len(data.units))
         units = dict.fromkeys(each for data in named for each in _units_by_group(data))
         return dict(zip(units, count(1)))
+
+
+def _in_safe_words(note: str) -> str:
+    """A remedy stays if it only turns options on or off, since a value, such as a pattern, may quote the user."""
+    if not isinstance(note, Note):
+        return _OTHER_NOTES
+    if note.kind not in _SAFE_NOTES:
+        return _IN_GENERAL.get(note.kind, _OTHER_NOTES)
+    switches = [each for each in note.remedies if all(isinstance(value, bool | None) for value in each.values())]
+    return Note(note, note.kind, note.places, switches)
 
 
 def _units_by_group(data: Dataset) -> Iterator[tuple[str, str]]:

@@ -30,6 +30,7 @@ ORDINARY_WORDS = HEADING_WORDS | frozenset(
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
+_DIGITS = re.compile(r"\d+")
 _POSSESSIVE = re.compile(r"([^\W\d_]{2,})['’`][sS]\b")
 
 
@@ -64,15 +65,25 @@ class KnownNames:
             return False
         if _telling(word for owner in _POSSESSIVE.findall(label) for word in words_of(owner)):
             return True
-        if any(map(self._of_names.holds, telling)):
+        if any(word in self._numbers if word.isdecimal() else self._of_names.holds(word) for word in telling):
             return True
         return any(map(self._of_mentions.holds, telling)) and any(
             any(map(each.holds, telling)) for each in self._each_mention if not each.words.issuperset(own)
         )
 
     @cached_property
+    def _all_names(self) -> str:
+        return "\0".join("\0".join(names) for names in self.names)
+
+    @cached_property
+    def _numbers(self) -> set[str]:
+        return set(_DIGITS.findall(self._all_names))
+
+    @cached_property
     def _of_names(self) -> "_Words":
-        return _Words(word for names in self.names for name in names for word in _with_initials(name))
+        """A million numbered units have only a few names once their numbers are gone."""
+        names = set(_DIGITS.sub(" ", self._all_names).split("\0"))
+        return _Words(word for name in names for word in _with_initials(name))
 
     @cached_property
     def _each_mention(self) -> list["_Words"]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from coincide.data.codes import WITHHELD, Naming
+from coincide.data.codes import WITHHELD, Codes, Naming
 from coincide.messages import counted, mention
 from coincide.record import plan_sections
 from coincide.record.corrections import Change, unit_in_full
@@ -86,7 +86,7 @@ def _rerun(entry: Run, before: State, names: Naming) -> list[tuple[str, Cell]]:
 
 def files_of(files: Sequence[SourceFile], names: Naming) -> str:
     """The files' names, or their number."""
-    if len(files) > 2:
+    if len(files) > 2 or (files and isinstance(names, Codes)):
         return counted(len(files), "file")
     return ", ".join(names.text(file.name) for file in files) or "a table given in Python"
 
