@@ -46,7 +46,7 @@ def value(plan: Plan, table: str, name: str, given: Any, names: Naming) -> str:
 def _option(plan: Plan, name: str, given: Any, names: Naming) -> str:
     option = next((each for each in plan_options(plan.command) if each.name == name), None)
     items = given if isinstance(given, list) else [given]
-    if name == "command" or given == []:
+    if name == "command" or given == [] or (name == "states" and items == ["all"]):
         return _text(given)
     if name in _HEADINGS:
         return _text([names.heading(_text(each), _HEADINGS[name]) for each in items])
