@@ -5,6 +5,7 @@ import inspect
 import pydoc
 import re
 import runpy
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,8 +15,11 @@ import pytest
 import coincide
 from coincide.api import COMMANDS, types
 
+from samples import EXAMPLES
+
 ROOT = Path(__file__).parents[2]
 FUNCTIONS = [getattr(coincide, name.replace("-", "_")) for name in COMMANDS]
+STEPS = [getattr(coincide.record, name) for name in "new freeze load run correct amend sign verify report".split()]
 
 
 def test_the_stub_is_current():
@@ -24,11 +28,11 @@ def test_the_stub_is_current():
     assert current, "An option or a command has changed. Run `make stub`."
 
 
-@pytest.mark.parametrize("public", [coincide, *FUNCTIONS], ids=lambda public: public.__name__)
+@pytest.mark.parametrize("public", [coincide, *FUNCTIONS, *STEPS], ids=lambda public: public.__name__)
 def test_the_docstring_has_an_example_that_runs(public, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+    monkeypatch.chdir(shutil.copytree(EXAMPLES, tmp_path / "examples"))
     examples = doctest.DocTestParser().get_doctest(public.__doc__, {}, public.__name__, None, None)
-    assert any(example.want for example in examples.examples)
+    assert any(public.__name__ in example.source for example in examples.examples)
     assert doctest.DocTestRunner(verbose=False).run(examples).failed == 0
 
 

@@ -29,6 +29,13 @@ class ReadingOptions(SourceOptions):
         "A list in a cell holds several unnamed observers' ratings.",
         default=False,
     )
+    unnamed: bool = option(
+        kinds.FLAG,
+        "reading",
+        "Observers are unnamed",
+        "No column names the observers: each row of a unit is another observer's.",
+        default=False,
+    )
     by: str | Iterable[object] | None = option(
         kinds.COLUMNS_OR_LABELS,
         "question",

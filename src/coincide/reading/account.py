@@ -10,6 +10,7 @@ from coincide.sources.grid import Grid
 _SKIPPED = {
     "declared": "Skipped {}, as declared.",
     "header": "Skipped the header where it is repeated, in {}.",
+    "description": "Skipped {} below the header, as describing the columns.",
     "summary": "Skipped as worked out from the ratings: {}.",
     "remark": "Skipped {}, with a remark and no rating.",
 }

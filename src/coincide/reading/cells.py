@@ -83,13 +83,16 @@ def _as_set(text: str) -> str:
     return "; ".join(sorted({key(item) for item in items_in(text)} - {""}))
 
 
+def not_unnamed(option: str, table: Tidy) -> Refusal:
+    """The refusal of an option that does not go with named observers."""
+    names = listed(texts_of(table["observer"].values), 3)
+    return Refusal(mention(option, True) + f" is for unnamed observers, but these have names: {names}.", kind="option")
+
+
 def _with_lists_spread(table: Tidy) -> Tidy:
     """A row for each item of a cell. Nothing tells whose it is."""
     if "observer" in table:
-        names = listed(texts_of(table["observer"].values), 3)
-        raise Refusal(
-            mention("lists", True) + f" is for unnamed observers, but these have names: {names}.", kind="option"
-        )
+        raise not_unnamed("lists", table)
     codes, values = table.value().coded
     lists = [items_in(text) or [""] for text in texts_of(values)] + [[""]]
     items = Column.of(item for each in lists for item in each)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,8 @@ from coincide.sources.grid import Grid
 from coincide.sources.spelling import key, tidy
 
 MOST_TITLE_ROWS = 30
+MOST_DESCRIPTIONS = 3  # rows below the header
+WORDY = 20  # characters in a row's average cell
 BREADTH = 60  # columns that are looked at
 NO_HEADER = Remedy("The first row holds ratings, and there is no header.", {"no_header": True})
 
@@ -97,6 +100,33 @@ class TopRows:
                 break
         return best
 
+    def descriptions(self, i: int) -> list[int]:
+        """The rows between header row i and the data, if they end in wordy ones that describe the columns."""
+        near = range(i + 1, min(i + MOST_DESCRIPTIONS, len(self.rows) - 3) + 1)
+        if self._is_wordy(i) or not any(map(self._is_wordy, near)):
+            return []
+        wordy = [each for each in takewhile(self.heads, near) if self._is_wordy(each) and self._stands_out(each)]
+        return list(range(i + 1, wordy[-1] + 1)) if wordy else []
+
+    def _is_wordy(self, i: int) -> bool:
+        return sum(map(len, self.rows[i])) > WORDY * self.filled[i]
+
+    def _stands_out(self, i: int) -> bool:
+        """Whether most of its cells are far longer than any in their column below. One long remark is not enough."""
+        longest = [
+            max(map(len, cells)) for cells in zip(*self.rows[i + MOST_DESCRIPTIONS :] or self.rows[-1:], strict=True)
+        ]
+        longer = sum(len(cell) > 2 * most + 5 for cell, most in zip(self.rows[i], longest, strict=True))
+        return longer > 1 and 3 * longer > self.filled[i]
+
+    def names_above(self, i: int) -> int:
+        """Row i or, if that only describes the columns, the row above it that gives each a short name of its own."""
+        for above in range(max(i - MOST_DESCRIPTIONS, 0), i):
+            names = {key(cell) for cell in self.rows[above] if cell}
+            if len(names) == self.filled[above] >= self.filled[i] and i in self.descriptions(above):
+                return above
+        return i
+
     def _states_facts(self, i: int) -> bool:
         return any(": " in f"{cell} " for cell in self.rows[i]) and self.fit(i).alike == 0 < len(self.rows) - i - 3
 
@@ -113,20 +143,20 @@ def _series(cells: Sequence[str]) -> str | None:
     return shape if "#" in shape != "#" and 2 * count > len(cells) and len(set(cells)) > 1 else None
 
 
-def find_header(grid: Grid, reading: Reading) -> tuple[int, ...]:
+def find_header(grid: Grid, reading: Reading, top: TopRows | None = None) -> tuple[int, ...]:
     """The header's rows, in the source's numbers. Asks if the first row may be ratings."""
     if grid.headings is not None or reading.no_header:
         return ()
     if reading.header_rows:
         return tuple(sorted(set(reading.header_rows)))
-    top = TopRows.of(grid)
+    top = top or TopRows.of(grid)
     if len(top.rows) < 2:
         return tuple(top.numbers)
     given = [*reading.observers, *(name for names in reading.column.values() for name in names)]
     for i, cells in enumerate(top.rows[:MOST_TITLE_ROWS] if given else ()):
         if {key(name) for name in among(given, cells)} <= set(map(key, cells)):
             return tuple(top.numbers[each] for each in top.with_upper(i))
-    best = top.header()
+    best = top.names_above(top.header())
     fit = top.fit(best)
     if fit.alike and not fit.unlike and not top.heads(best) and reading.doubts("header") and _is_doubtful(top, best):
         row = top.numbers[best]
@@ -172,15 +202,16 @@ def with_row_names_headed(grid: Grid) -> Grid:
 
 def lay_out(grid: Grid, reading: Reading) -> tuple[Body, TableRows]:
     """The body without the rows that hold no data, and the account of those."""
-    body = Body.of(grid, find_header(grid, reading))
-    skipped = [each for each in _without_data(body, reading) if each.rows]
+    top = TopRows.of(grid) if grid.headings is None and not reading.no_header else None
+    body = Body.of(grid, find_header(grid, reading, top))
+    skipped = [each for each in _without_data(body, top, reading) if each.rows]
     body = body.without(row for each in skipped for row in each.rows)
     if remarks := _check_lengths(body):
         skipped.append(Skipped("remark", remarks))
     return body.without(remarks), TableRows(grid.name, body.header_rows, tuple(skipped))
 
 
-def _without_data(body: Body, reading: Reading) -> Iterator[Skipped]:
+def _without_data(body: Body, top: TopRows | None, reading: Reading) -> Iterator[Skipped]:
     if not body.columns or not len(body):
         return
     if reading.skip_rows:
@@ -189,6 +220,8 @@ def _without_data(body: Body, reading: Reading) -> Iterator[Skipped]:
         yield Skipped("declared", tuple(sorted(set(reading.skip_rows))))
     if not body.grid.bare and body.grid.index == 0 and (body.grid.headings is None or not reading.no_id):
         yield Skipped("empty", body.numbers_of(body.empty_rows(range(len(body.columns)))))
+    if top and (last := max(body.header_rows, default=0)) in top.numbers:
+        yield Skipped("description", tuple(top.numbers[i] for i in top.descriptions(top.numbers.index(last))))
     yield Skipped("header", body.numbers_of(repeated_headers(body)))
 
 

@@ -57,6 +57,7 @@ _IN_MEMORY = (
     "complete_cases",
     "pool",
     "lists",
+    "unnamed",
     "cells",
     "skip_rows",
     "paths",

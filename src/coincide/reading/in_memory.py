@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -39,6 +39,13 @@ class Read:
     excluded: Tidy | None = None
 
 
+class Duplicates(NamedTuple):
+    """The refusal of ratings given twice, and the roles whose merged spellings may be the cause."""
+
+    refusal: Refusal
+    merged: frozenset[str]
+
+
 def read_in_memory(opened: Opened, reading: Reading, wanted: Wanted, labels: Mapping[str, Any]) -> Read:
     """`labels` has a label for each row under 'by' or 'cluster', where Python gave those in place of a column."""
     if (matrix := _matrix(opened.source, reading)) is not None:
@@ -54,30 +61,30 @@ def read_in_memory(opened: Opened, reading: Reading, wanted: Wanted, labels: Map
         *(grid.name for grid in every if grid.name not in {each.name for each in grids}),
     ]
     notes, origin = tuple(notes_on(grids, reading, passed_over)), origin_of(grids, reading)
-    spelled: list[frozenset[str]] = [frozenset()]
-    stop: Refusal | None = None
-    for roles in spelled:  # two spellings of a name are two names if merging them makes a duplicate
-        table = assemble(bodies, reading, roles)
+
+    def read(spelled: frozenset[str]) -> Read | Duplicates:
+        table = assemble(bodies, reading, spelled)
         table = replace(table, notes=(*notes, *table.notes))
+        kept, excluded, left_out = without_excluded(table, reading)
         try:
-            kept, excluded, left_out = without_excluded(table, reading)
             return Read(reading, table, _variables(kept, reading, origin, left_out), excluded)
         except Refusal as refusal:
             if refusal.kind != DUPLICATE:
                 raise
-            merged = sorted(
-                {note.kind.removeprefix("merged ") for note in table.notes if note.kind.startswith("merged ")}
-            )
-            spelled += (
-                []
-                if stop
-                else list(dict.fromkeys([*(frozenset([each]) for each in merged), frozenset(merged)]))[
-                    : len(merged) + (len(merged) > 1)
-                ]
-            )
-            stop = stop or refusal
-    assert stop is not None
-    raise stop
+            return Duplicates(refusal, merged_roles(table))
+
+    if isinstance(first := read(frozenset()), Read):
+        return first
+    # Two spellings of a name are two names if merging them makes a duplicate.
+    for roles in dict.fromkeys([*(frozenset([role]) for role in sorted(first.merged)), first.merged]):
+        if roles and isinstance(again := read(roles), Read):
+            return again
+    raise first.refusal
+
+
+def merged_roles(table: Tidy) -> frozenset[str]:
+    """The roles in which several spellings were taken for one name."""
+    return frozenset(note.kind.removeprefix("merged ") for note in table.notes if note.kind.startswith("merged "))
 
 
 def _variables(table: Tidy, reading: Reading, origin: Origin, left_out: LeftOut | None) -> list[VariableInMemory]:
@@ -87,7 +94,9 @@ def _variables(table: Tidy, reading: Reading, origin: Origin, left_out: LeftOut 
     if "variable" in table and len(table["variable"].values) > 1:
         parts = [(None, pooled(table))] if reading.pool else list(table.split("variable"))
     return [
-        VariableInMemory(name, identify(_without_idle_observers(part)), reading, origin, left_out)
+        VariableInMemory(
+            name, identify(_without_idle_observers(part), unnamed=reading.unnamed), reading, origin, left_out
+        )
         for name, part in parts
     ]
 

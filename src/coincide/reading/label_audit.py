@@ -248,10 +248,13 @@ class LabelAudit:
         same = [
             Remedy(f"Read it as {quoted(each)}.", {"recode": {text: each}}) for each in self.scale.labels.take(unused)
         ]
+        blank = Remedy(f"The others left the cell empty to mean {quoted(text)}.", {"blank": text})
+        lacking = totals[observer[at]] - np.delete(totals, observer[at]).mean()
         return self._doubt(
             "alone",
             f"Only {quoted(name)} uses the label {quoted(text)}, on {share} units:",
             [text],
+            *([blank] if lacking >= count[at] / 2 else []),
             *(same if len(same) == 1 else []),
             Remedy(f"{quoted(text)} means that the unit was not rated.", {"missing": [text]}),
             accepting("alone", f"{quoted(text)} is a category."),

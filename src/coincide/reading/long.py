@@ -18,6 +18,8 @@ from coincide.reading.reading import Reading
 from coincide.reading.samples import ColumnSample, agreement, value_of, values_of
 
 ROLES = ("unit", "observer", "value")
+OF_THE_UNIT = 0.98  # agreement at which a column is likelier to describe the unit than to rate it
+LARGEST_CODE = 10**7
 JUDGED_UNITS, JUDGED_ROWS = 300, 3000  # on which agreement is measured
 
 
@@ -30,6 +32,7 @@ class LongRoles:
     values: list[str]
     agreement: float
     evidence: float
+    recurs: bool  # whether observers and units both stand in two rows or more, on the whole
 
 
 @dataclass(frozen=True)
@@ -86,14 +89,15 @@ class LongTable:
             rows = np.flatnonzero(key.units < JUDGED_UNITS)[:JUDGED_ROWS]
             values = self._values({observer, *key.headings}, key.units[rows], observers[rows], rows)
             if values:
-                agreed = float(np.mean([each for each in values.values() if each < 1] or [1.0]))
+                agreed = float(np.mean([each for each in values.values() if each < OF_THE_UNIT] or [1.0]))
                 paired = 2 * min(1 - key.n_units / len(observers), 0.5) * (1 - 10 * key.repeats / len(observers))
-                words = hints.suggests_observers(observer) - any(map(hints.suggests_observers, key.headings))
+                words: float = hints.suggests_observers(observer) - any(map(hints.suggests_observers, key.headings))
                 words -= any(map(hints.suggests_values, (observer, *key.headings)))
+                words += 0.1 * all(map(hints.suggests_units, key.headings))
                 more_units = 0.1 * np.sign(key.n_units - observers.max() - 1)
-                yield LongRoles(
-                    observer, key, list(values), agreed, (0.5 + max(agreed, 0)) * paired + words + more_units
-                )
+                evidence = (0.5 + max(agreed, 0)) * paired + words + more_units
+                recurs = 2 * (observers.max() + 1) <= len(observers) and 4 * key.n_units <= 3 * len(observers)
+                yield LongRoles(observer, key, list(values), agreed, evidence, bool(recurs))
 
     def _values(self, taken: set[str], units: Ints, observers: Ints, rows: Ints) -> dict[str, float]:
         """The columns that may hold ratings, each with its agreement. One that only describes the observer does not."""
@@ -104,7 +108,9 @@ class LongTable:
             of_observer = len(set(zip(observers.tolist(), values, strict=True))) == len(set(observers.tolist()))
             if given or not of_observer or len(set(observers.tolist())) > len(rows) / 2:
                 found[heading] = agreement(units, values)
-        return dict(sorted(found.items(), key=lambda item: not hints.suggests_values(item[0])))
+        return dict(
+            sorted(found.items(), key=lambda item: (item[1] >= OF_THE_UNIT, not hints.suggests_values(item[0])))
+        )
 
     @cached_property
     def _rating_like(self) -> list[ColumnSample]:
@@ -197,11 +203,17 @@ class LongTable:
 
 
 def is_rating_like(sample: ColumnSample, wanted: Wanted) -> bool:
-    """Whether a column could hold ratings: not dates, free text, distinct names or the numbers of the rows."""
+    """Whether a column could hold ratings: not dates, time stamps, free text, distinct names or row numbers."""
     if sample.kind == "number":
-        return not (len(sample.steps) == 1 and min(sample.steps) > 0 and sample.filled > 4)
+        counting = len(sample.steps) == 1 and min(sample.steps) > 0 and sample.filled > 4
+        stamps = sample.whole and not wanted.scores and _typical_size(sample) > LARGEST_CODE
+        return not (counting or stamps)
     recurring = len(sample.labels) <= max(0.8 * sample.filled, 3)
     return sample.kind in ("word", "list") and recurring and not wanted.scores
+
+
+def _typical_size(sample: ColumnSample) -> float:
+    return float(np.median([abs(label) for label in sample.labels if isinstance(label, float)] or [0]))
 
 
 def _hinted(name: str) -> bool:

@@ -92,6 +92,8 @@ def _roles_of_columns(several: SeveralTables) -> Changes:
         return propose_tabulated(body, samples, reading, wanted)
     if "unit" in in_headings and "observer" not in in_headings:
         wide = replace(wide, reading=replace(reading, layout="observers"))
+    if reading.unnamed and "observer" not in roles:
+        return wide.with_unnamed_observers()
     if "unit" in in_headings or "observer" in in_headings or (reading.lists and "value" in roles):
         return wide.with_ratings_known(set(rated_columns(body, reading)[0]))
     if reading.layout == "observers":
@@ -135,7 +137,14 @@ def _with_summaries(body: Body, table: TableRows, reading: Reading, wanted: Want
     """In a table with a row per unit or observer, the rows that summarize the others."""
     rated = rated_columns(body, reading)[0]
     one_row_each = reading.layout != "long" or "observer" not in reading.column
-    if not one_row_each or body.grid.partial or not rated or not 2 < len(body) <= MOST_CELLS / len(rated):
+    if (
+        reading.unnamed
+        or reading.lists
+        or not one_row_each
+        or body.grid.partial
+        or not rated
+        or not 2 < len(body) <= MOST_CELLS / len(rated)
+    ):
         return table
     role = "observer" if reading.layout == "observers" else "unit"
     naming = [body.find(name, role) for name in reading.column.get(role, ())][::-1]

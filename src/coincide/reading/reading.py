@@ -53,6 +53,7 @@ class Reading:
     no_id: bool = False
     missing: tuple[str, ...] = ()
     blank: str | None = None
+    unnamed: bool = False
     lists: bool = False
     sets: bool = False
     exact: bool = False

@@ -12,6 +12,7 @@ from coincide.data.dataset import LeftOut
 from coincide.data.names import Grouping, Names
 from coincide.data.tidy import CLUSTER, COLUMN, FREQUENCY, GROUP, ROW, TABLE, Tidy
 from coincide.messages import MOST_LISTED, Note, Refusal, Remedy, counted, listed, mention, quoted
+from coincide.reading.cells import not_unnamed
 from coincide.reading.names import FIGURES, NAMED, with_blanks_named
 from coincide.reading.reading import Reading
 from coincide.sources.columns import Column, NumberColumn, Numbering, joined, pick, texts_of
@@ -71,10 +72,12 @@ class Units:
         return LeftOut(self.names().take(chosen), reasons, groups.names.take(groups.codes[chosen]) if groups else None)
 
 
-def identify(table: Tidy) -> Units:
+def identify(table: Tidy, *, unnamed: bool = False) -> Units:
     """Tell the units apart. A name may recur in another group and, if that avoids a duplicate, in any context."""
     if "unit" not in table:
         return Units(table)
+    if unnamed and "observer" in table:
+        raise not_unnamed("unnamed", table)
     contexts = [role for role in (*table.down, *table.across) if role not in (*NAMED, *FIGURES, FREQUENCY)]
     contexts = [CLUSTER] * (CLUSTER in table) + contexts
     matrix = table.across.keys() <= {"observer", "variable", COLUMN, ROW} and "observer" in table.across
@@ -85,7 +88,7 @@ def identify(table: Tidy) -> Units:
     table = table.flat()
     for naming in _ways_to_name(contexts):
         codes, count = _unit_codes(table, [role for role in (GROUP, *naming, "unit") if role in table])
-        if not len(twice := _given_twice(table, codes, count)):
+        if unnamed or not len(twice := _given_twice(table, codes, count)):
             return _in_one_cluster(Units(table, codes, count, naming))
     raise _duplicates(table, codes, twice, wide=matrix)
 
@@ -139,7 +142,9 @@ def _duplicates(table: Tidy, codes: Ints, twice: Ints, *, wide: bool) -> Refusal
     places = [table.place(row, "a duplicate") for row in twice[: 5 * MOST_LISTED].tolist()]
     places = list({(place.row, place.text if not wide else ""): place for place in places}.values())
     many = len(twice) > len(codes) / 4
-    remedies = [Remedy("Each row holds one observer's ratings.", {"layout": "long"})] * (wide and many)
+    remedies = [Remedy("Each row holds one observer's ratings.", {"layout": "long"})] if wide and many else []
+    if many and "observer" not in table:
+        remedies.append(Remedy("Each row of a unit is another observer's.", {"unnamed": True}))
     if "observer" in table and TABLE not in table and ROW in table:
         keys, rows = (
             codes[twice].astype(np.int64) * len(codes) + table["observer"].codes[twice],

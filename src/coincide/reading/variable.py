@@ -187,6 +187,7 @@ class VariableInMemory:
             cells = ScoreList(*(part if repeats is None else np.repeat(part, repeats) for part in parts))  # type: ignore[arg-type]
             cells = cells if whole else ScoreList(*(part[~np.isnan(cells.value)] for part in cells))  # type: ignore[arg-type]
             if self.observers is None:  # number each unit's scores
+                cells = ScoreList(*(part[np.argsort(cells.unit, kind="stable")] for part in cells))  # type: ignore[arg-type]
                 cells = cells._replace(observer=np.arange(len(cells.unit)) - np.searchsorted(cells.unit, cells.unit))
         given = cells.value if isinstance(cells, ScoreList) else cells
         n_ratings = given.size if whole else given.size - np.count_nonzero(np.isnan(given))

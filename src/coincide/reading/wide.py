@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from coincide.arrays import Ints
-from coincide.messages import Refusal, Remedy, listed, quoted
+from coincide.messages import Refusal, Remedy, listed, mention, quoted
 from coincide.reading import hints, layouts
 from coincide.reading.apply import context_columns
 from coincide.reading.body import Body
@@ -96,6 +96,34 @@ class WideTable:
             found = self.names(self.samples)[0]
         return self._naming(found)
 
+    def with_unnamed_observers(self) -> Changes:
+        """Each row of a unit is another observer's. The ratings are in every column that could hold some."""
+        unit = [] if "unit" in self.reading.roles() else self._recurring_units[:1]
+        if not unit and "unit" not in self.reading.roles():
+            raise Refusal("Name the column of units with " + mention("unit") + ".", kind="layout")
+        rated = [each for each in self.samples if each not in unit and is_rating_like(each, self.wanted)]
+        declared = "value" in self.reading.column or self.reading.columns
+        return {"layout": "long", **self._naming(unit), **({} if declared else {"value": _headings(rated)})}
+
+    @cached_property
+    def _recurring_units(self) -> Samples:
+        """The columns that are headed as units, though each of their names stands in several rows."""
+        named = [each for each in self.samples if each.written and hints.suggests_units(each.written) and each.full]
+        return [each for each in named if could_name(each) and 2 < len(each.labels) <= each.filled / 2]
+
+    def _unnamed_rival(self, rated: Samples) -> Choice | None:
+        """The rows of a recurring unit may be unnamed observers, and the columns variables."""
+        if self.reading.layout or not self._recurring_units or all(map(_headed_as_observer, rated)):
+            return None
+        unit = self._recurring_units[0]
+        variables = [each.heading for each in rated if each is not unit]
+        codes = name_codes(self.body.columns[unit.index])
+        if codes is None or not variables:
+            return None
+        says = f"{quoted(unit.heading)} names the unit, and each of its rows is another observer's."
+        changes = {"unit": [unit.heading], "value": variables, "unnamed": True}
+        return Choice(self.long.agreement_under(codes, variables[:20]), says, changes)
+
     def _naming(self, names: Samples) -> dict[str, Any]:
         return {self.row_role: [each.heading for each in names]} if names else {}
 
@@ -125,11 +153,13 @@ class WideTable:
         others = [each for each in rest if each not in crossed]
         if not names and crossed:
             names = self.key(crossed)
+        if self.reading.layout is None and self._lists_observers(rest):
+            return {"layout": "long", **self.long.propose()}
         if (split := self._split_headings(others)) is not None:
             return self._ask_of_parts(
                 split, others, names or self.key([e for e in others if not is_rating_like(e, self.wanted)])
             )
-        rated = self._observers(others, names)
+        rated = self._observers(others)
         if len(rated) < 2 and self.turned:
             rated = [each for each in others if each.kind in ("word", "number")]
         elif len(rated) < 2:
@@ -138,7 +168,25 @@ class WideTable:
         keyed = bool(crossed) or len(names) > 1
         if self.reading.layout is None and (changes := self._long_rival(names, rated, keyed=keyed)):
             return changes
+        rival = None if names else self._unnamed_rival(rated)
+        if rival and (columns := [each for each in rated if each not in self._recurring_units])[1:]:
+            wide = _as_observers(columns)
+            if rival.evidence > wide.evidence or wide.evidence < POOR:
+                why = "The observers may each have a column, or may be the unnamed rows of each unit."
+                return ask(why, ranked([rival, wide]), self.reading)
         return self._checked(names, rated, [each for each in others if each not in rated and each not in names])
+
+    def _lists_observers(self, samples: Samples) -> bool:
+        """Whether a column is headed as the observers' names, among columns that fall into no one set of ratings."""
+        naming = [each for each in samples if hints.suggests_observers(each.written) and each.full]
+        recurring = any(1 < len(each.labels) <= each.filled / 2 for each in naming)
+        return recurring and len(self._families(samples)) > 1
+
+    def _families(self, samples: Samples) -> list[list[ColumnSample]]:
+        """The sets of two or more columns that draw on the same values. Sets of free text come last of all."""
+        kinds = ("number",) if self.wanted.scores else ("number", "word", "text", "list")
+        found = [each for each in families([one for one in samples if one.kind in kinds], self.wanted) if len(each) > 1]
+        return [each for each in found if each[0].kind != "text"] or found
 
     def _may_hold_ratings(self, sample: ColumnSample) -> bool:
         """Whether a column that shows no value may be an observer's all the same."""
@@ -159,23 +207,14 @@ class WideTable:
         accepted = [each for each in doubts if each in outsiders]
         return self._plain(names, [*rated, *unknown, *(accepted if KIND in self.reading.accept else [])])
 
-    def _observers(self, samples: Samples, names: Samples) -> Samples:
+    def _observers(self, samples: Samples) -> Samples:
         """The columns that draw on the same values. Asks if there are two such sets."""
-        kinds = ("number",) if self.wanted.scores else ("number", "word", "text", "list")
-        found = [each for each in families([one for one in samples if one.kind in kinds], self.wanted) if len(each) > 1]
         if self.body.grid.bare:
             return samples
-        found = [each for each in found if each[0].kind != "text"] or found
+        found = self._families(samples)
         if len(found) < 2 or self.turned:
             return max(found, key=len, default=[])
-        choices = ranked(
-            Choice(
-                agreement_across(each),
-                f"The observers are {listed(_headings(each), 6)}.",
-                {"observers": _headings(each)},
-            )
-            for each in found
-        )
+        choices = ranked(map(_as_observers, found))
         chosen = ask("Several sets of columns could be the observers.", choices, self.reading)["observers"]
         return [each for each in samples if each.heading in chosen]
 
@@ -201,32 +240,33 @@ class WideTable:
             ):
                 return {**self._naming(names), **ask("Some cells hold lists of labels.", choices, self.reading)}
         rated = [each for each in samples if each.kind in ("number", "word", "empty") and each not in names]
+        if not names and (rival := self._unnamed_rival([each for each in rated if is_rating_like(each, self.wanted)])):
+            return ask("No column names the observers.", [rival], self.reading)
         return self._plain(names, rated or samples)
 
     def _long_rival(self, names: Samples, rated: Samples, *, keyed: bool) -> Changes | None:
         """A column may name the observers: if two are `keyed` to tell the rows apart, or if the others do not agree."""
-        if (
-            len(self.samples) < 3
-            or self.body.grid.bare
-            or all(hints.suggests_one_observer(each.written) for each in rated)
-        ):
+        if len(self.samples) < 3 or self.body.grid.bare or all(map(_headed_as_observer, rated)):
             return None
         across = agreement_across(rated)
         if not keyed and across > POOR:
             return None
         least = across - POOR if keyed else max(across, 0) + POOR
-        ways = [way for way in self.long.ways() if way.agreement > least or hints.suggests_observers(way.observer)]
+        ways = [
+            way
+            for way in self.long.ways()
+            if hints.suggests_observers(way.observer) or (way.agreement > least and way.recurs)
+        ]
         if not ways:
             return None
-        says = f"The observers are {listed(_headings(rated), 6)}."
-        wide = Choice(0, says, {**self._naming(names), "observers": _headings(rated)})
+        wide = _as_observers(rated)._replace(changes={**self._naming(names), "observers": _headings(rated)})
         choices = self.long.choices(ways)
         first = across > ways[0].agreement and not hints.suggests_observers(ways[0].observer)
         why = "The observers may be named in a column, or may each have a column of their own."
         return ask(why, [wide, *choices] if first else [*choices[:4], wide], self.reading)
 
     def _split_headings(self, samples: Samples) -> Split | None:
-        """Headings whose parts cross. Where nothing separates the parts and all columns agree, they are only names."""
+        """Headings whose parts cross. Short ones such as A1 and B2 are only names, if all their columns agree."""
         rated = [each for each in samples if is_rating_like(each, self.wanted)]
         if (
             self.body.grid.bare
@@ -235,7 +275,7 @@ class WideTable:
             or not (split := crossing(_headings(rated), "columns"))
         ):
             return None
-        if split.template in ("{0}{1}", "{0}[{1}]"):
+        if split.template in ("{0}{1}", "{0}[{1}]") and max(map(len, split.values(0) + split.values(1))) < 3:
             along = max(_agreement_along(split, place, rated) for place in (0, 1))
             crossed = [rated[i] for i in split.parts]
             if len(families(crossed, self.wanted)) == 1 and agreement_across(crossed) > along - 0.15:
@@ -292,6 +332,15 @@ def check_twins(body: Body, rated: Samples, reading: Reading) -> None:
         places = [body.column_place(each.index, f"number {each.index + 1}") for each in twins]
         remedy = Remedy("These are different observers who share a name.", {"accept": ["twins"]})
         raise Refusal.at("The same name heads a column more than once:", places, remedies=[remedy], kind="twins")
+
+
+def _as_observers(samples: Samples) -> Choice:
+    names = _headings(samples)
+    return Choice(agreement_across(samples), f"The observers are {listed(names, 6)}.", {"observers": names})
+
+
+def _headed_as_observer(sample: ColumnSample) -> bool:
+    return hints.suggests_one_observer(sample.written)
 
 
 def _headings(samples: Samples) -> list[str]:

@@ -1,6 +1,6 @@
 """The review record: a plan frozen before the result is seen, the data, and a trail of everything that followed.
 
-The functions work on files. `Record` does the same in memory.
+The functions work on files. `Record` does the same in memory. Their examples use the files of `coincide examples`.
 """
 
 from coincide.record.checking import Fault, PlanRefusal

@@ -22,19 +22,38 @@ from coincide.results import Outcome, Results
 
 
 def new(command: str, output: PathLike) -> None:
-    """Write the commented plan for a command."""
+    """Write the commented plan for a command.
+
+    Examples:
+        >>> import coincide
+        >>> coincide.record.new("alpha", "plan.toml")
+    """
     storage.create(output, template(command).encode())
 
 
 def freeze(plan: PathLike, output: PathLike) -> Record:
-    """Check a plan, and start a record with it."""
+    """Check a plan, and start a record with it.
+
+    Examples:
+        >>> import coincide
+        >>> record = coincide.record.freeze("ac1-plan.toml", "review.json")
+        >>> record.plan.command
+        'ac1'
+    """
     record = Record.freeze(plan_at(plan))
     storage.create(output, record.to_bytes())
     return record
 
 
 def load(path: PathLike) -> Record:
-    """The record in a file, if it verifies."""
+    """The record in a file, if it verifies.
+
+    Examples:
+        >>> import coincide
+        >>> record = coincide.record.freeze("ac1-plan.toml", "review.json")
+        >>> coincide.record.load("review.json").fingerprint == record.fingerprint
+        True
+    """
     return Record.from_bytes(storage.read(path, MOST_RECORD_BYTES))
 
 
@@ -57,7 +76,15 @@ def run(
     absent: Mapping[Any, str] | None = None,
     add: bool = False,
 ) -> Outcome:
-    """Compute what was planned, and store the data and the result. See `Record.run`."""
+    """Compute what was planned, and store the data and the result. See `Record.run`.
+
+    Examples:
+        >>> import coincide
+        >>> record = coincide.record.freeze("ac1-plan.toml", "review.json")
+        >>> result = coincide.record.run("review.json", "ac1-ratings.csv")
+        >>> result.n_units
+        8
+    """
     with editing(path) as record:
         return record.run(data, reason=reason, absent=absent, add=add)
 
@@ -74,7 +101,16 @@ def correct(
     was: object = None,
     where: Mapping[str, object] | None = None,
 ) -> Outcome:
-    """Change one rating, and keep the old value and both results. See `Record.correct`."""
+    """Change one rating, and keep the old value and both results. See `Record.correct`.
+
+    Examples:
+        >>> import coincide
+        >>> record = coincide.record.freeze("ac1-plan.toml", "review.json")
+        >>> result = coincide.record.run("review.json", "ac1-ratings.csv")
+        >>> why = {"reason": "Mistyped", "source": "Data sheet, page 2", "by": "Coordinator"}
+        >>> coincide.record.correct("review.json", unit=4, observer="O2", value="C", **why).estimate == result.estimate
+        False
+    """
     with editing(path) as record:
         return record.correct(
             unit=unit, observer=observer, value=value, reason=reason, source=source, by=by, was=was, where=where
@@ -82,7 +118,16 @@ def correct(
 
 
 def amend(path: PathLike, plan: PathLike, *, reason: str, by: str) -> Outcome | None:
-    """Replace the plan. Gives the new result, or None if there are no data yet or they must be run again."""
+    """Replace the plan. Gives the new result, or None if there are no data yet or they must be run again.
+
+    Examples:
+        >>> import coincide
+        >>> record = coincide.record.freeze("ac1-plan.toml", "review.json")
+        >>> from pathlib import Path
+        >>> plan = Path("ac1-plan.toml").read_text("utf-8").replace("[analysis]", "[analysis]\\nincomplete = true")
+        >>> _ = Path("plan-2.toml").write_text(plan, "utf-8")
+        >>> coincide.record.amend("review.json", "plan-2.toml", reason="An observer left", by="Coordinator")
+    """
     with editing(path) as record:
         return record.amend(plan_at(plan), reason=reason, by=by)
 
@@ -90,19 +135,41 @@ def amend(path: PathLike, plan: PathLike, *, reason: str, by: str) -> Outcome | 
 def sign(
     path: PathLike, *, by: str, gate: str = VERIFIER, not_applicable: bool = False, note: str | None = None
 ) -> Record:
-    """Close a gate: the verifier's, or one of the plan's reviews."""
+    """Close a gate: the verifier's, or one of the plan's reviews.
+
+    Examples:
+        >>> import coincide
+        >>> record = coincide.record.freeze("ac1-plan.toml", "review.json")
+        >>> result = coincide.record.run("review.json", "ac1-ratings.csv")
+        >>> record = coincide.record.sign("review.json", by="Clinical director")
+    """
     with editing(path) as record:
         record.sign(by=by, gate=gate, not_applicable=not_applicable, note=note)
         return record
 
 
 def verify(path: PathLike, *, fingerprint: str | None = None) -> Verification:
-    """Check the chain of entries and recompute every result. The answer is true if nothing is wrong."""
+    """Check the chain of entries and recompute every result. The answer is true if nothing is wrong.
+
+    Examples:
+        >>> import coincide
+        >>> record = coincide.record.freeze("ac1-plan.toml", "review.json")
+        >>> result = coincide.record.run("review.json", "ac1-ratings.csv")
+        >>> bool(coincide.record.verify("review.json"))
+        True
+    """
     return verify_content(storage.read(path, MOST_RECORD_BYTES), fingerprint)
 
 
 def report(path: PathLike, output: PathLike, *, pseudonymize: bool = False, full: bool = False) -> Record:
-    """Write the report, in the format of the ending: .html, .xlsx or .md. `full` shows long tables whole."""
+    """Write the report, in the format of the ending: .html, .xlsx or .md. `full` shows long tables whole.
+
+    Examples:
+        >>> import coincide
+        >>> record = coincide.record.freeze("ac1-plan.toml", "review.json")
+        >>> result = coincide.record.run("review.json", "ac1-ratings.csv")
+        >>> record = coincide.record.report("review.json", "review.html")
+    """
     record = load(path)
     save_report(record, output, pseudonymize=pseudonymize, full=full)
     return record

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import zip_longest
 from typing import Any
 
@@ -68,7 +68,7 @@ def from_nested(data: Any) -> Grid:
     if isinstance(data, Mapping):
         return _from_mapping(data)
     if isinstance(data, list | tuple) and all(isinstance(item, Mapping) for item in data):
-        return _from_records(_rows_of_all(data, "", 0))
+        return _from_records(_rows_of_all(data))
     if isinstance(data, list | tuple) and all(isinstance(item, list | tuple) for item in data):
         return Grid(columns_of([list(map(cell_text, row)) for row in data]))
     raise Refusal(
@@ -85,7 +85,8 @@ def _from_mapping(data: Mapping[Any, Any]) -> Grid:
         return from_nested(tables[0])
     names = [label_text(name) for name in data]
     if tables or any(isinstance(item, Mapping) and _has_objects(item) for item in inner):
-        return _from_records([row for name, item in zip(names, inner, strict=True) for row in _keyed(name, item)])
+        items = [each for name, item in zip(names, inner, strict=True) for each in _keyed(name, item)]
+        return _from_records(_rows_of_all(items))
     if inner and all(isinstance(item, Mapping) for item in inner):
         keys = list(dict.fromkeys(name for item in inner for name in item))
         if len(keys) * len(names) > MOST_CELLS // 10 or len(names) > len(keys) * 100:
@@ -103,11 +104,11 @@ def _pairs(name: str, item: Mapping[Any, Any]) -> Iterator[Record]:
 
 
 def _keyed(name: str, item: Any) -> Iterator[Record]:
-    """The rows below one key. Where those are keyed in turn, as in {observer: {unit: {...}}}, that key is a column."""
+    """The objects below one key. If those are keyed in turn, as in {observer: {unit: {...}}}, that key is a column."""
     if isinstance(item, Mapping) and all(isinstance(each, Mapping) for each in item.values()):
         item = [{"(inner key)": inner, **each} for inner, each in item.items()]
     items = item if _is_objects(item) else [item if isinstance(item, Mapping) else {"value": item}]
-    return ({KEYS: name} | row for row in _rows_of_all(items, "", 1))
+    return ({KEYS: name, **each} for each in items)
 
 
 def _is_objects(value: Any) -> bool:
@@ -118,27 +119,41 @@ def _has_objects(item: Mapping[Any, Any]) -> bool:
     return any(isinstance(each, Mapping) or _is_objects(each) for each in item.values())
 
 
-def _rows_of_all(items: Iterable[Mapping[Any, Any]], prefix: str, level: int) -> list[Record]:
-    return [row for item in items for row in _rows_of(item, prefix, level)]
+def _rows_of_all(items: Sequence[Mapping[Any, Any]]) -> list[Record]:
+    return [row for rows in _rows_of_each(items, "", 0) for row in rows]
 
 
-def _rows_of(item: Mapping[Any, Any], prefix: str, level: int) -> list[Record]:
-    """An object as one row, or as a row for each object of its longest list. Inner keys are joined with points."""
+def _rows_of_each(items: Sequence[Mapping[Any, Any]], prefix: str, level: int) -> list[list[Record]]:
+    """Each object as one row, or as a row for each object in one of its lists. Inner keys are joined with points.
+
+    That list has one key in all the objects: the key that gives the most rows, of those whose lists differ.
+    """
     if level > MOST_LEVELS:
         raise _too_deep()
-    row: Record = {}
-    longest: list[Record] = [{}]
-    for name, value in item.items():
-        heading = prefix + label_text(name)
-        if not (isinstance(value, Mapping) or _is_objects(value)):
-            row[heading] = value
-            continue
-        inner = _rows_of_all([value] if isinstance(value, Mapping) else value, f"{heading}.", level + 1)
-        if len(inner) == 1:
-            row |= inner[0]
-        elif len(inner) > len(longest):
+    rows: list[Record] = [{} for _ in items]
+    nested: dict[str, dict[int, list[Mapping[Any, Any]]]] = {}
+    for i, item in enumerate(items):
+        for name, value in item.items():
+            if isinstance(value, Mapping) or _is_objects(value):
+                nested.setdefault(prefix + label_text(name), {})[i] = [value] if isinstance(value, Mapping) else value
+            else:
+                rows[i][prefix + label_text(name)] = value
+    longest: dict[int, list[Record]] = {}
+    for heading, objects in nested.items():
+        found = iter(_rows_of_each([each for own in objects.values() for each in own], f"{heading}.", level + 1))
+        inner = {i: [row for _ in own for row in next(found)] for i, own in objects.items()}
+        if all(len(each) == 1 for each in inner.values()):
+            for i, (row,) in inner.items():
+                rows[i] |= row
+        elif sum(map(len, inner.values())) > sum(map(len, longest.values())) and not _is_constant(inner, len(items)):
             longest = inner
-    return [row | each for each in longest]
+    return [[row | each for each in longest.get(i, [{}])] for i, row in enumerate(rows)]
+
+
+def _is_constant(rows: Mapping[int, list[Record]], n_objects: int) -> bool:
+    """Whether several objects all have the same list, as of the choices that were offered."""
+    first = next(iter(rows.values()))
+    return len(rows) == n_objects > 2 and all(each == first for each in rows.values())
 
 
 def _from_records(rows: Sequence[Record]) -> Grid:
