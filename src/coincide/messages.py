@@ -116,6 +116,11 @@ class Note(str):
         return note
 
 
+def on_reading(note: str) -> bool:
+    """Whether a note says which files, rows and columns became ratings."""
+    return getattr(note, "kind", None) in ("files", "rows", "columns", "roles")
+
+
 class Refusal(ValueError):
     """The input or the design does not allow a result.
 

@@ -57,9 +57,11 @@ def suggests_units(name: str) -> bool:
 
 
 def suggests_observers(name: str) -> bool:
-    """As a column that lists them is headed: 'Rater', 'WorkerId' or 'Observer / unit'."""
+    """As a column that lists them is headed: 'Rater', 'WorkerId', 'Observer / unit' or, from JSON, 'votes.rater'."""
     found = words(name)
-    return bool(found) and found[0] in OBSERVER_WORDS and set(found[1:]) <= UNIT_WORDS | {"name"}
+    if found and found[0] in OBSERVER_WORDS and set(found[1:]) <= UNIT_WORDS | {"name"}:
+        return True
+    return "." in name[:200] and suggests_observers(name[:200].partition(".")[2])
 
 
 def suggests_one_observer(name: str) -> bool:

@@ -142,7 +142,8 @@ class LongTable:
 
     def changes(self, way: LongRoles, values: Sequence[str]) -> Changes:
         """The options for a way, with these columns of ratings."""
-        found = {"unit": list(way.key.headings), "observer": [way.observer], "value": list(values)}
+        in_order = sorted(values, key=lambda name: self.body.find(name, "value"))
+        found = {"unit": list(way.key.headings), "observer": [way.observer], "value": in_order}
         return {role: names for role, names in found.items() if role not in self.reading.column and all(names)}
 
     def says(self, way: LongRoles, values: Sequence[str]) -> str:

@@ -73,7 +73,7 @@ def _excluded(read: Read) -> Iterator[tuple[str | None, Units]]:
     first, named = read.variables[0], {name_key(name) for name in read.reading.exclude}
     in_full = not named.issuperset(map(name_key, texts_of(read.excluded["unit"].values)))
     for name, table in read.excluded.split("variable") if first.name else [(None, read.excluded)]:
-        units = identify(table.with_value(Column(np.full(table.marks.size, -1), [])))
+        units = identify(table.with_value(Column(np.full(table.marks.size, -1), [])), unnamed=read.reading.unnamed)
         yield name, replace(units, naming=first.units.naming) if in_full else units
 
 

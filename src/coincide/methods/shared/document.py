@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from coincide.messages import counted, quoted
+from coincide.messages import counted, on_reading, quoted
 from coincide.methods.shared.worksheet import Worksheet
 from coincide.report import charts, wording
 from coincide.report.document import Block, Bullets, Cell, Document, Facts, Headline, Paragraph, Section, Table
@@ -22,13 +22,18 @@ _LAYOUTS = {
 }
 
 
+def split_notes(notes: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Those on the reading, and the others."""
+    return list(filter(on_reading, notes)), [note for note in notes if not on_reading(note)]
+
+
 def outline(sheet: Worksheet[Any]) -> Document:
     """The document of one result."""
     result, report = sheet.result, sheet.report
-    notes = [Bullets(result.notes)] if result.notes else []
+    read, notes = ([Bullets(each)] if each else [] for each in split_notes(result.notes))
     parts = sections(
         {
-            "What was read": [Facts([source(sheet), *_read(sheet)])],
+            "What was read": [Facts([source(sheet), *_read(sheet)]), *read],
             f"Missing {sheet.rating}s": sheet.missingness(),
             "Result": _result(sheet),
             "Notes on the result": notes if report else (),
