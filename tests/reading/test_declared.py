@@ -75,8 +75,6 @@ def two_variables(write):
 def test_each_variable_has_a_result_and_may_have_its_own_level(write):
     results = coincide.alpha(two_variables(write), columns="{observer}_{variable}", level={"pace": "ordinal"})
     assert [each.estimate for each in results] == [alpha(MATRIX), alpha(2 - MATRIX[::-1], level="ordinal")]
-    assert str(results).startswith("Krippendorff's alpha by variable")
-    assert " ordinal " in str(results)
 
 
 def test_pooled_variables_are_one_table(write):

@@ -22,15 +22,11 @@ _LAYOUTS = {
 }
 
 
-def split_notes(notes: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Those on the reading, and the others."""
-    return list(filter(on_reading, notes)), [note for note in notes if not on_reading(note)]
-
-
 def outline(sheet: Worksheet[Any]) -> Document:
     """The document of one result."""
     result, report = sheet.result, sheet.report
-    read, notes = ([Bullets(each)] if each else [] for each in split_notes(result.notes))
+    of_reading, others = ([note for note in result.notes if on_reading(note) == each] for each in (True, False))
+    read, notes = ([Bullets(each)] if each else [] for each in (of_reading, others))
     parts = sections(
         {
             "What was read": [Facts([source(sheet), *_read(sheet)]), *read],

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from coincide.data.scores import Scores
-from coincide.messages import counted, mention
+from coincide.messages import counted, mention, on_reading
 from coincide.methods.shared.document import (
     View,
     dependence,
@@ -83,7 +83,7 @@ class GroupsDocument:
     def parts(self) -> dict[str, Iterator[Block]]:
         """The sections that speak of all results, in order."""
         return {
-            "What was read": iter([Facts(list(self.facts()))]),
+            "What was read": self._what_was_read(),
             "Missing ratings": self._missingness(),
             "Results": self._results(),
             "Comparisons and what-ifs": self._beside(),
@@ -233,16 +233,25 @@ class GroupsDocument:
             note = self.extent.cut(len(rows), total, f"excluded {unit}s")
             yield Table("Excluded", [self.heading, unit.title(), "Reason"], rows, note=note)
 
-    def _notes(self) -> Iterator[Block]:
+    def _what_was_read(self) -> Iterator[Block]:
+        yield Facts(list(self.facts()))
+        if notes := self._listed_notes(reading=True):
+            yield Bullets(notes)
+
+    def _listed_notes(self, *, reading: bool) -> list[str]:
+        """The notes on the reading, or the others: each once, with the groups that have it unless all do."""
         groups: dict[str, list[str]] = {}
         for result in (sheet.result for sheet in self.sheets):
-            for note in result.notes:
+            for note in (note for note in result.notes if on_reading(note) == reading):
                 groups.setdefault(note, []).append(result.group or "")
         everyone = "" if self.whole else f"The {self.noun}s above: "
-        notes = [
+        return [
             (everyone if len(names) == len(self.sheets) else f"{self.named(names)}: ") + note
             for note, names in groups.items()
         ]
+
+    def _notes(self) -> Iterator[Block]:
+        notes = self._listed_notes(reading=False)
         if self.sheets and not self._most_detailed():
             notes.append(
                 f"For each {self.noun}'s working, add "
