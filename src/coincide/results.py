@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cache, cached_property, singledispatch
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar, cast, overload
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from coincide.report.spreadsheet import Book
 
 LARGE = 10_000  # values in one part of the output; past this it is shown only with `full`
+QUICK_LOOK = "Quick look"  # the status of a report that belongs to no record
 HIDDEN = {"json": False}  # metadata of a field that stays out of the JSON
 
 
@@ -49,7 +50,7 @@ def _json_fields(value: Any) -> dict[str, Any]:
 
 @singledispatch
 def document_of(outcome: "Outcome", *, report: bool) -> "Document":
-    """An outcome's document. `methods/documents.py` registers one for each kind."""
+    """An outcome's document. Each folder of `methods` registers those of its own outcomes."""
     raise TypeError(f"There is no document for {type(outcome).__name__}.")
 
 
@@ -64,10 +65,14 @@ class Outcome:
 
     options: Options
     _describer: "Callable[[bool], Document] | None" = None
+    _is_analysis: ClassVar[bool] = True  # whether a record could have planned it
 
     def document(self, *, report: bool = False) -> "Document":
         """What every format shows. A `report` adds the raw ratings, charts, diagnostics, limits and the paragraph."""
-        return document_of(self, report=report) if self._describer is None else self._describer(report)
+        if self._describer is not None:
+            return self._describer(report)
+        found = document_of(self, report=report)
+        return replace(found, status=QUICK_LOOK) if report and self._is_analysis else found
 
     def add_sheets(self, book: "Book") -> str:
         """Add the data and the working to a workbook, and say what those sheets hold."""

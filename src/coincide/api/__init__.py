@@ -6,7 +6,6 @@ from coincide.api.commands import COMMANDS, Command
 from coincide.api.planning import sample_size
 from coincide.api.reading import read
 from coincide.api.scores import ccc, icc
-from coincide.methods import documents  # noqa: F401 (it gives each outcome its document)
 
 __all__ = [
     "COMMANDS",

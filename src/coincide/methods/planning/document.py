@@ -13,7 +13,7 @@ from coincide.results import Interval
 MOST_DIGITS = 2  # simulation supports no more
 
 
-def sample_size(plan: SampleSize, *, report: bool) -> Document:
+def plan_document(plan: SampleSize, *, report: bool) -> Document:
     """What was assumed, the units needed, and what smaller and larger studies would give."""
     units = "targets" if plan.options.coefficient == "icc" else "units"
     size = f"{plan.n_units:,} {units}"

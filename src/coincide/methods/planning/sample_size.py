@@ -38,6 +38,8 @@ class Prospect:
 class SampleSize(Outcome):
     """`n_units` meet the `goal` with chance `assurance`. `prospects` shows that size among smaller and larger ones."""
 
+    _is_analysis = False
+
     command: str = "sample-size"
     coefficient: str
     expected: float

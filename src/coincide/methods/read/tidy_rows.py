@@ -29,6 +29,8 @@ _ORDER = ["unit", "observer", "variable", "value"]
 class TidyRows(Outcome):
     """How a source is read. `rows` has the first marks, each with its roles, and `names` each role's first values."""
 
+    _is_analysis = False
+
     command: str = "read"
     source: str
     reading: dict[str, Any]
