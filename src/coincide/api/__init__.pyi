@@ -6,7 +6,8 @@
 from coincide.api.commands import COMMANDS, Command
 from coincide.api.types import AgreementWorking, AlphaWorking, AnovaWorking, CCCWorking, Data, ICCWorking, IOAResult, IOAResults, SampleSize, Study, TidyRows
 from coincide.options.categories import Array
-from coincide.results import Result, Results, UndefinedResult
+from coincide.results.several import Results
+from coincide.results.single import Result, UndefinedResult
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal, TypeAlias, overload
