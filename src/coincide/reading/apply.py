@@ -70,7 +70,7 @@ def _roles_of_tables(bodies: Sequence[Body], reading: Reading) -> Iterator[list[
             if key(label).removesuffix(":") not in body.lines:
                 raise Refusal(f"No line above the table states {quoted(label)} in {body.grid.name}.", kind="option")
             roles.append((role, body.lines[key(label).removesuffix(":")]))
-        yield roles + [(TABLE, body.grid.name)] * (len(bodies) > 1)
+        yield [*roles, (TABLE, body.grid.name)] if len(bodies) > 1 else roles
 
 
 def context_columns(body: Body, reading: Reading) -> dict[str, list[int]]:
@@ -126,7 +126,7 @@ def rated_columns(body: Body, reading: Reading) -> tuple[list[int], list[tuple[s
         raise Refusal(f"{listed(both)} cannot hold ratings and have another role too.", kind="option")
     headings = [body.headings[i] for i in columns]
     if pattern is None:
-        return columns, [("variable", Column.of(headings))] * (len(columns) > 1)
+        return columns, [("variable", Column.of(headings))] if len(columns) > 1 else []
     parts = {i: each for i, each in zip(columns, pattern.split(headings), strict=True) if each is not None}
     if not parts:
         choices = f". The headings are {listed(body.headings, 20)}."

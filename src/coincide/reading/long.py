@@ -80,7 +80,7 @@ class LongTable:
             units, count = combined(units, np.zeros_like(units) if self._within is None else self._within)
             repeats = len(units) - combined(units, observers)[1]
             fits = 2 * repeats < len(units) or self.observers is not None or "observer" in self.reading.column
-            keys = [Key(self.reading.column["unit"], units, count, repeats)] * fits
+            keys = [Key(self.reading.column["unit"], units, count, repeats)] if fits else []
         else:
             keys = unit_keys(naming, observers, self._within, paired=not self.body.grid.partial)
         for key in (

@@ -120,6 +120,7 @@ def _nameless(table: Tidy, title: str, rows: Ints) -> Refusal:
     numbers = list(dict.fromkeys(table.numbers(ROW)[rows].tolist())) if ROW in table.down else []
     where = [f"{table.name(TABLE, row * width)}, " if TABLE in table else "" for row in rows[:MOST_LISTED].tolist()]
     places = [Place(f"{name}row {row}: the {title} is empty", row) for name, row in zip(where, numbers, strict=False)]
-    skip = [Remedy("Leave these rows out.", {"skip_rows": numbers})] * (0 < len(numbers) <= 50 and TABLE not in table)
+    few = 0 < len(numbers) <= 50 and TABLE not in table
+    skip = [Remedy("Leave these rows out.", {"skip_rows": numbers})] if few else []
     why = f"Every row with ratings needs the name of its {title}, but:"
     return Refusal.at(why, places, "Fill in the names.", len(numbers), remedies=skip, kind="nameless")

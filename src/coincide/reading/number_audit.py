@@ -74,20 +74,19 @@ def far_outside(edges: Sequence[float], count: float) -> list[float]:
     for rest in ([each for each in edges if each not in CODES], edges[:-1], edges[1:]):
         if len(rest) < 2 or len(rest) == len(edges):
             continue
-        span = rest[-1] - rest[0]
-        for number in (each for each in edges if not rest[0] <= each <= rest[-1]):
-            gap = max(number - rest[-1], rest[0] - number)
-            if number == -1:
-                found += [number] * (
-                    rest[0] >= 1 and all(each.is_integer() for each in rest) and rest[0] <= 2 < rest[-1]
-                )
-            elif number in CODES:
-                found += [number] * (
-                    gap >= span * (1 if abs(number) > 99 else 1.5) or (number == 9 and rest[-1] <= 5 and rest[0] >= 1)
-                )
-            else:
-                found += [number] * (gap > FAR * span and len(rest) > 2)
+        found += [each for each in edges if not rest[0] <= each <= rest[-1] and _stands_out(each, rest)]
     return sorted(set(found))
+
+
+def _stands_out(number: float, rest: Sequence[float]) -> bool:
+    """A usual code need not lie far off: -1 beside a scale that starts at 1, or 9 beside one that ends at 5."""
+    low, high = rest[0], rest[-1]
+    gap, span = max(number - high, low - number), high - low
+    if number == -1:
+        return 1 <= low <= 2 < high and all(each.is_integer() for each in rest)
+    if number in CODES:
+        return gap >= span * (1 if abs(number) > 99 else 1.5) or (number == 9 and 1 <= low <= high <= 5)
+    return gap > FAR * span and len(rest) > 2
 
 
 @dataclass(frozen=True)

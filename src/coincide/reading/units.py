@@ -79,7 +79,7 @@ def identify(table: Tidy, *, unnamed: bool = False) -> Units:
     if unnamed and "observer" in table:
         raise not_unnamed("unnamed", table)
     contexts = [role for role in (*table.down, *table.across) if role not in (*NAMED, *FIGURES, FREQUENCY)]
-    contexts = [CLUSTER] * (CLUSTER in table) + contexts
+    contexts = [CLUSTER, *contexts] if CLUSTER in table else contexts
     matrix = table.across.keys() <= {"observer", "variable", COLUMN, ROW} and "observer" in table.across
     if matrix and len(table["observer"].values) == table.marks.shape[1]:
         for naming in _ways_to_name(contexts):
@@ -185,7 +185,7 @@ def without_excluded(table: Tidy, reading: Reading) -> tuple[Tidy, Tidy | None, 
     gone = table.take_rows(np.flatnonzero(reason >= 0))
     codes, count = _unit_codes(gone, [role for role in (GROUP, CLUSTER, "unit") if role in gone])
     restarts = CLUSTER in table and len(table["unit"].values) < combined(table[CLUSTER].codes, table["unit"].codes)[1]
-    units = Units(gone, codes, count, (CLUSTER,) * restarts)
+    units = Units(gone, codes, count, (CLUSTER,) if restarts else ())
     reasons = [text or "excluded" for text in reading.exclude.values()]
     left_out = units.left_out(np.arange(count), Names(pick(reasons, reason[reason >= 0][units.first])))
     return table.take_rows(kept).noting(exclusion_note(left_out)), gone, left_out
