@@ -121,8 +121,13 @@ def propose_tabulated(body: Body, samples: Sequence[ColumnSample], reading: Read
     derived = summary_columns(body, rest, row_names, reading, wanted)
     strays = [each for each in rest if each not in derived and each.kind in ("date", "text", "word")]
     strays += [each for each in rest if each.kind == "empty" and hints.suggests_context(each.written)]
-    if reading.layout == "counts" and reading.doubts("columns"):
-        _check_categories(body, [each for each in rest if each not in (*derived, *strays)], wanted)
+    counting = [each for each in rest if each not in (*derived, *strays)]
+    if strays and not counting:
+        usual = Remedy("The cells are ratings, not counts.", {"layout": None})
+        why = f"No column holds counts: {listed([each.heading for each in strays], 5)} hold text."
+        raise Refusal(why, remedies=[usual], kind="layout")
+    if counting and reading.layout == "counts" and reading.doubts("columns"):
+        _check_categories(body, counting, wanted)
     unit = {"unit": [each.heading for each in names]} if names else {}
     return {"columns": "{category}", "ignore": [each.heading for each in (*derived, *strays)], **unit}
 
