@@ -68,7 +68,7 @@ def _behavior(outcome: Any) -> tuple[Table, list[str]]:
     first: Any = outcome[0] if isinstance(outcome, Results) else outcome
     notes = [*first.observed.reading_notes, *(f"Not used: {each.file} ({each.reason})." for each in first.skipped)]
     notes += [f"No second observer's file goes with {file}." for file in getattr(first, "unpaired", ())]
-    return Table(layout="behavior", header=frame.columns, rows=rows), notes
+    return Table(layout="behavior", header=frame.columns, reading=first.observed.reading or {}, rows=rows), notes
 
 
 def _check_missing_marks(table: Tidy, plan: Plan, options: CoefficientOptions) -> None:

@@ -9,7 +9,7 @@ import msgspec
 
 from coincide.messages import Refusal, listed, quoted
 from coincide.record.limits import MOST_ENTRIES, MOST_LEVELS, MOST_RECORD_BYTES, too_deep
-from coincide.sources.own_files import RECORD_FORMAT
+from coincide.sources.files import RECORD_FORMAT
 
 FORMAT, VERSION = RECORD_FORMAT, 2
 BLOCKS = 50  # the rows of the data are sealed in at most this many parts

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 
 from coincide.messages import Refusal
 from coincide.report.subject import Subject
-from coincide.sources.own_files import WORKBOOK_MARK
+from coincide.sources.files import REPORT_MARK
 
 _SEAL = b"\n<!-- Coincide report %s -->\n"
 _SEAL_LENGTH = len(_SEAL % bytes(16))
@@ -73,5 +73,5 @@ def _may_have_read(outcome: Subject, workbook: str) -> bool:
 
 def _is_report(target: Path) -> bool:
     content = target.read_bytes()
-    workbook = content.startswith(b"PK") and content.endswith(WORKBOOK_MARK)
+    workbook = content.startswith(b"PK") and content.endswith(REPORT_MARK)
     return workbook or content == sealed(content[:-_SEAL_LENGTH])

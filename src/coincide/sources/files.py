@@ -14,6 +14,9 @@ MOST_BYTES = 2 << 30
 MOST_FILES = 100_000
 IN_MEMORY_TEXT = 160 << 20  # bytes, past which a text is counted in parts
 PARQUET_MARK, PARQUET_ENDINGS = b"PAR1", (".parquet", ".pq")
+# A report workbook's mark is its archive's comment, which a spreadsheet program drops on saving.
+REPORT_MARK = b"Coincide report"
+RECORD_FORMAT = "coincide-record"
 
 
 @dataclass(frozen=True)
@@ -96,7 +99,15 @@ def find_files(given: Sequence[File]) -> list[Found]:
             found += [Found("/".join(file.parts[depth:]), file, True) for file in _files_below(path)]
         else:
             found.append(Found("/".join(path.parts[depth:]), each))
-    return found
+    return [each for each in found if not (each.in_folder and _is_report_or_record(each))]
+
+
+def _is_report_or_record(found: Found) -> bool:
+    """What Coincide saved beside the data is not data. Its other reports have endings that are never read."""
+    name = found.name.lower()
+    if name.endswith(".xlsx"):
+        return load(found.file).content.endswith(REPORT_MARK)
+    return name.endswith(".json") and f'"{RECORD_FORMAT}"'.encode() in load(found.file).content[:100]
 
 
 def _files_below(folder: Path) -> list[Path]:

@@ -12,7 +12,6 @@ from coincide.sources.files import PARQUET_MARK, File, Found, Source, Upload, fi
 from coincide.sources.frames import from_python
 from coincide.sources.grid import Grid
 from coincide.sources.nested import is_json, read_json
-from coincide.sources.own_files import is_own
 from coincide.sources.text import read_text
 from coincide.sources.workbooks import WORKBOOK_MARKS, read_workbook
 
@@ -60,7 +59,6 @@ class Opened:
     @cached_property
     def _found(self) -> list[Found]:
         found = find_files(files) if (files := self.files) else []
-        found = [each for each in found if not (each.in_folder and is_own(each.name, each.file))]
         self.passed_over = [each.name for each in found if each.in_folder and not each.name.lower().endswith(ENDINGS)]
         if files and len(found) == len(self.passed_over):
             raise Refusal(f"The folder {quoted(files[0])} holds no CSV, workbook, JSON or Parquet file.", kind="file")

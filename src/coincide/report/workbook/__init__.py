@@ -9,7 +9,7 @@ from coincide.messages import printable
 from coincide.report.document import Block, Bullets, Chart, Document, Facts, Headline, Paragraph, Table
 from coincide.report.spreadsheet import Book, Sheet
 from coincide.report.subject import Subject
-from coincide.sources.own_files import WORKBOOK_MARK
+from coincide.sources.files import REPORT_MARK
 
 
 def content(document: Document, outcome: Subject | None) -> bytes:
@@ -21,7 +21,7 @@ def content(document: Document, outcome: Subject | None) -> bytes:
         first = book.sheet("Report")
         _document(first, document, "" if outcome is None else outcome.add_sheets(book))
     with zipfile.ZipFile(written, "a") as archive:
-        archive.comment = WORKBOOK_MARK
+        archive.comment = REPORT_MARK
     return written.getvalue()
 
 
