@@ -49,7 +49,7 @@ def filled_plan(command, categories="ABC"):
 
 
 def test_every_command_has_a_worksheet():
-    assert WORKSHEETS.keys() == COMMANDS.keys()
+    assert WORKSHEETS.keys() == COMMANDS.keys() - {"read"}  # which every worksheet shows
 
 
 @pytest.mark.parametrize("command", WORKSHEETS)
@@ -191,7 +191,7 @@ def test_a_frozen_plan_fills_the_form_with_the_same_plan(command):
 
 
 def test_a_large_table_is_shown_in_part_and_read_whole():
-    reply = ask("read", text="Unit,O1,O2\n" + "".join(f"{i},A,{'AB'[i % 2]}\n" for i in range(70_000)))
+    reply = ask("read", text="Unit,O1,O2\n" + "".join(f"{i},{'AAB'[i % 3]},{'AB'[i % 2]}\n" for i in range(70_000)))
     assert (reply["table"]["whole"], len(reply["table"]["rows"])) == (False, 50)
     assert "70,000" in reply["html"]
 

@@ -63,7 +63,7 @@ def test_a_workbook_that_expands_hugely_is_refused(client):
 
 
 def test_it_leaves_no_file_prints_no_rating_and_stops_on_interrupt(tmp_path):
-    large = "Unit,O1,O2\n" + "".join(f"client-{i:060},A,{'AB'[i % 2]}\n" for i in range(20_000))
+    large = "Unit,O1,O2\n" + "".join(f"client-{i:060},{'AAB'[i % 3]},{'AB'[i % 2]}\n" for i in range(20_000))
     asked = {"command": "ac1", "files": [file("large.csv", large.encode())]}
     with running_app(tmp_path, ()) as app, httpx.Client(base_url=app.address, timeout=60, trust_env=False) as client:
         assert app.address.startswith("http://127.0.0.1:")

@@ -72,18 +72,18 @@ def test_a_bad_cell_is_marked_and_can_be_put_right_in_the_table(page):
     expect(page.locator("#grid [aria-invalid]")).to_have_count(0)
 
 
-def test_a_refusal_offers_its_remedy_as_a_control(page):
+def test_a_refusal_offers_its_remedy_and_shows_the_option_that_it_set(page):
     text = RATINGS.replace("2\tA\tA\tA\tB", "2\tA\tA\tskipped\tB")
     page.goto("/worksheet/ac1")
     field(page, "Categories").fill("A, B, C")
     field(page, "Paste your table").fill(text)
     press(page, "Calculate")
     expect(page.locator("#problem")).to_be_focused()
-    field(page.locator("#problem"), "Missing marks").fill("skipped")
-    page.keyboard.press("Enter")
+    page.locator("#problem [data-values*=missing]").click()
     page.locator("#problem [data-values*=incomplete]").first.click()
     expect(headline(page)).to_contain_text(figure("ac1", text, missing="skipped", incomplete=True))
     expect(field(page, "Missing marks")).to_have_value("skipped")
+    expect(field(page, "Missing marks")).to_be_visible()
 
 
 def test_the_remedies_of_a_refusal_and_of_a_note_are_buttons(page):
@@ -131,15 +131,14 @@ def test_the_table_grows_as_it_is_typed_in_and_pasted_into(page):
     expect(page.locator("#result")).to_be_empty()
 
 
-def test_a_workbook_shows_what_was_read_and_its_sheet_and_observers_can_be_chosen(page, tmp_path):
+def test_a_workbook_shows_what_was_read_and_its_observers_can_be_chosen(page, tmp_path):
     with xlsxwriter.Workbook(tmp_path / "two sheets.xlsx") as book:
         book.add_worksheet("Notes").write(0, 0, "Scored in March")
         sheet = book.add_worksheet("Ratings")
         for row, line in enumerate(RATINGS.splitlines()):
             sheet.write_row(row, 0, line.split("\t"))
     page.goto("/worksheet/cohen")
-    field(page, "Or choose a file").set_input_files(tmp_path / "two sheets.xlsx")
-    press(page, "Sheet: Ratings")
+    field(page, "Or choose files").set_input_files(tmp_path / "two sheets.xlsx")
     expect(page.locator("#reading")).to_contain_text("O1 O2 O3 O4")
     expect(cell(page, 1, "B")).to_have_value("O1")
     press(page, "O1")
@@ -219,7 +218,7 @@ def test_a_dropped_file_is_read(page):
 def test_markup_in_names_stays_text(page, write):
     name = "<img src=x onerror=alert(1)>"
     page.goto("/worksheet/ac1")
-    field(page, "Or choose a file").set_input_files(write(RATINGS.replace("O1", name).replace("C", "<i>C"), "<b>.csv"))
+    field(page, "Or choose files").set_input_files(write(RATINGS.replace("O1", name).replace("C", "<i>C"), "<b>.csv"))
     press(page, "Calculate")
     expect(page.locator("#result")).to_contain_text(name)
     expect(page.locator("#reading")).to_contain_text(name)

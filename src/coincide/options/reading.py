@@ -53,7 +53,7 @@ class SourceOptions(Options):
     paths: str | None = option(
         kinds.PATTERN,
         "reading",
-        "Parts of paths",
+        "Parts of file names",
         "What the parts of a file's path mean, below the folder and without the ending, as {observer}/week *.",
     )
     sheets: str | None = option(
@@ -66,7 +66,9 @@ class SourceOptions(Options):
         "Lines above the table",
         "A role that stands above the table: observer=Coder takes it from the line 'Coder: KT'.",
     )
-    constant: Pairs = option(kinds.pairs("ROLE=VALUE"), "reading", "Constants", "A role that the data do not state.")
+    constant: Pairs = option(
+        kinds.pairs("ROLE=VALUE"), "reading", "The same in every row", "A role that the data do not state."
+    )
     header_rows: Sequence[int] | int | str | None = option(
         kinds.ROWS, "reading", "Header rows", "The row or rows that hold the headings."
     )
@@ -101,11 +103,15 @@ class SourceOptions(Options):
     blank: str | float | None = option(
         kinds.NAME, "reading", "A blank means", "The rating that an empty cell stands for."
     )
-    exact: bool = option(kinds.FLAG, "reading", "As spelled", "Labels and names count as spelled.", default=False)
+    exact: bool = option(
+        kinds.FLAG, "reading", "Keep spellings apart", "Labels and names count as spelled.", default=False
+    )
     accept: Sequence[str] | str = option(
         kinds.NAMES, "reading", "Doubts accepted", "Settle doubts of this kind, as a refusal names it.", default=()
     )
-    as_is: bool = option(kinds.FLAG, "reading", "As it is", "Take the reading as given, with no doubts.", default=False)
+    as_is: bool = option(
+        kinds.FLAG, "reading", "Accept every doubt", "Take the reading as given, with no doubts.", default=False
+    )
     reading: str | os.PathLike[str] | None = option(
         kinds.PATH, "output", "Saved reading", "Read the files as this saved reading says."
     )

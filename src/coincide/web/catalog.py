@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib.resources import files
 
+_OR_APART = "A row per rating, or a file or sheet from each observer, is read too."
+
 
 @dataclass(frozen=True)
 class Example:
@@ -27,7 +29,7 @@ class Worksheet:
     shelf: str
     example: Example
     header: tuple[str, ...] = ("Unit", "Observer 1", "Observer 2")
-    shape: str = "The usual table has a header row, then a row per unit and a column per observer."
+    shape: str = "The usual table has a header row, then a row per unit and a column per observer. " + _OR_APART
 
 
 MAIN, BEHAVIOR, MORE = SHELVES = ("The three worksheets", "Sessions, studies and planning", "Other coefficients")
@@ -46,7 +48,7 @@ WORKSHEETS = {
         MAIN,
         Example("icc.csv", {"agreement": "absolute", "measure": "single", "what_if_shift": "Rater 2=8"}),
         ("Target", "Rater 1", "Rater 2"),
-        "The usual table has a header row, then a row per target and a column per rater.",
+        "The usual table has a header row, then a row per target and a column per rater. " + _OR_APART,
     ),
     "alpha": Worksheet(
         "Krippendorff's alpha",

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from coincide.api import Command
@@ -12,9 +13,12 @@ from coincide.options.base import Option, declared
 from coincide.web.submission import OWN_MATRIX, takes_lines
 from coincide.web.wording import caption, option_labels
 
-_SHORT_HELP = {  # in place of help that lists the choices, which the control does itself
+_SHORT_HELP = {  # in place of help that lists the choices, or that is worded for a command line
     "layout": "What a row is.",
     "method": "How agreement is counted. No default.",
+    "categories": "Every category that could be given, in order, used or not, with commas between. If variables "
+    "differ, give each a line, as in grade=low, mid, high.",
+    "level": "How far apart two different ratings are.",
     "weights": "Partial credit for near misses on an ordered scale.",
 }
 _ALWAYS_ON = ("diagnostics",)  # the page shows the whole report
@@ -36,6 +40,21 @@ _APPLIES_WITH = {  # an option that is left alone is shown only beside these cho
     "states": "method time-unit-kappa ac1 cohen alpha",
     "window": "method time-window time-unit-kappa",
 }
+# The folds of "Change how the table is read". Any other reading option stands above them, after those in _READ_FIRST.
+READING_FOLDS = {
+    "Leave out rows or units": ("where", "exclude", "complete_cases", "skip_rows"),
+    "Labels and empty cells": ("missing", "blank", "recode", "exact", "lists", "sets"),
+    "Names inside headings, file names or sheet names": (
+        *("columns", "paths", "sheets", "cells"),
+        *("column", "lines", "constant"),
+    ),
+    "Header rows and row names": ("header_rows", "no_header", "id", "no_id"),
+    "Doubts about the data": ("accept", "as_is"),
+}
+_READ_FIRST = ("layout", "sheet", "unit", "observer", "value", "ignore", "observers")
+_ORDER = {name: place for place, name in enumerate(chain(_READ_FIRST, *READING_FOLDS.values()))}
+_TOPICS = {name: title for title, names in READING_FOLDS.items() for name in names}
+_TOPICS |= dict.fromkeys(["by", "cluster", "pool"], "grouping")
 _HINTS = {
     "A,B,C": "Separate them with commas.",
     "1,2,3": "Separate the numbers with commas.",
@@ -72,6 +91,7 @@ def controls(entry: Command, values: Mapping[str, str | bool]) -> dict[str, Cont
     """A control for each option that the page offers."""
     known = declared(entry.options)
     offered = [each for each in known.values() if each.kind.shape != "path" and each.name not in _ALWAYS_ON]
+    offered.sort(key=lambda each: _ORDER.get(each.name, len(_ORDER)))
     offered.sort(key=lambda each: _APPLIES_WITH.get(each.name) == "coefficient icc" and "coefficient" in known)
     return {each.name: _control(each, entry, values) for each in offered}
 
@@ -97,25 +117,21 @@ def _control(option: Option, entry: Command, values: Mapping[str, str | bool]) -
     kind, name = option.kind, option.name
     text, default = spelled(_SHORT_HELP.get(name, option.help), option_labels(entry).option), _default(option)
     hint = _HINTS.get(kind.metavar, f"One to a line, as {kind.metavar}." if takes_lines(option) else "")
+    hint = "" if name in _SHORT_HELP else hint
     choices = [_choice(option, value) for value in kind.choices]
     if choices and not default:
         choices.insert(0, Choice("", _UNCHOSEN.get(name, "Choose…")))
     if kind.shape == "matrix":
         choices.append(Choice(OWN_MATRIX, "A matrix of my own"))
+    box: Literal["lines", "text"] = "lines" if takes_lines(option) else "text"
     return Control(
         name,
         option.label,
         f"{text[0].upper()}{text[1:]} {hint}".strip(),
-        widget="select"
-        if choices
-        else "checkbox"
-        if kind.shape == "flag"
-        else "lines"
-        if takes_lines(option)
-        else "text",
+        widget="select" if choices else "checkbox" if kind.shape == "flag" else box,
         value=values.get(name, default),
         choices=tuple(choices),
-        topic="grouping" if name in ("by", "cluster") else option.topic,
+        topic=_TOPICS.get(name, option.topic),
         suggests="columns" if kind.metavar == "COLUMN" else "sheet" if name == "sheet" else "",
         takes_matrix=kind.shape == "matrix",
         applies_with=_APPLIES_WITH.get(name, ""),

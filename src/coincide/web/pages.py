@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from functools import cache
 
 from coincide.api import COMMANDS
+from coincide.reading.sessions.opening import SESSION_ENDINGS
 from coincide.record import PLANNED
 from coincide.web import wizard
 from coincide.web.catalog import SHELVES, WORKSHEETS
-from coincide.web.controls import controls
+from coincide.web.controls import READING_FOLDS, controls
 from coincide.web.planning import plan_controls
 from coincide.web.records import FORMS
 from coincide.web.templating import fill
@@ -34,6 +35,7 @@ def worksheet(command: str, *, example: bool) -> str:
     text = sheet.example.text if example else ""
     plan = plan_controls(command) if command in PLANNED else None
     values = {"controls": offered.values(), "example": example, "text": text, "plan": plan, "forms": FORMS}
+    values |= {"reading_folds": READING_FOLDS, "endings": SESSION_ENDINGS}
     return fill("worksheet", sheet=sheet, entry=entry, **values)
 
 

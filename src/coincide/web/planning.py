@@ -9,6 +9,7 @@ from coincide.api import COMMANDS
 from coincide.data.dataset import Upload
 from coincide.data.names import label_text
 from coincide.messages import Mention, Text, spelled
+from coincide.options import kinds
 from coincide.options.base import declared
 from coincide.record import GATES, PLANNED, Field, Plan, PlanRefusal, plan_fields
 from coincide.record.fields import USUAL_GATES, gate_title
@@ -47,11 +48,16 @@ def draft(submission: Submission, earlier: Plan | None = None) -> dict[str, Any]
         if not untouched and name not in NOT_PLANNED:
             analysis[name] = written_out(value, name) if isinstance(value, Upload) else value
     tables: dict[str, Any] = {name: {} for name in ("design", "definitions", "confirm", "review", "gates")}
-    if earlier and not earlier.categories:
+    if earlier and not earlier.labels:
         tables["definitions"] |= earlier.definitions
     for path, value in submission.plan.items():
         table, _, name = path.partition(".")
         tables.setdefault(table, {})[name] = value
+    if isinstance(declared_labels := kinds.CATEGORIES.read(analysis.get("categories", ())), dict):
+        analysis["categories"] = declared_labels.pop("", None)
+        for variable, labels in declared_labels.items():
+            defined = {label: tables["definitions"].pop(f"{variable}.{label}", "") for label in labels}
+            tables["definitions"][variable] = defined
     if earlier and earlier.n_units is None and not tables["design"].get("number_of_units"):
         tables["design"].pop("number_of_units", None)  # a plan that never stated it need not start now
     tables["review"]["gates"] = [gate for gate, chosen in tables.pop("gates").items() if chosen]
@@ -64,7 +70,8 @@ def form_values(plan: Plan) -> dict[str, Any]:
     """What the page's controls hold for this plan: the reverse of `draft`."""
     offered, matrix = controls(COMMANDS[plan.command], {}), None
     options = {name: control.value for name, control in offered.items() if name not in NOT_PLANNED}
-    for name, value in (plan.analysis | {"categories": plan.categories}).items():
+    own = {variable: list(dict(defined)) for variable, defined in plan.variables.items()}
+    for name, value in (plan.analysis | {"categories": own | {"": plan.categories}}).items():
         if name in options and offered[name].takes_matrix and isinstance(value, list):
             options[name], matrix = OWN_MATRIX, File("the plan's matrix", _delimited(value).encode())
         elif name in options:
@@ -72,6 +79,9 @@ def form_values(plan: Plan) -> dict[str, Any]:
     fields = {each.name: each.value for table in plan_controls(plan.command).values() for each in table}
     for table, values in plan.to_dict().items():
         fields |= {f"{table}.{name}": _typed(value) for name, value in values.items() if table != "analysis"}
+    for variable, defined in plan.variables.items():
+        del fields[f"definitions.{variable}"]
+        fields |= {f"definitions.{variable}.{label}": meaning for label, meaning in defined}
     fields |= {f"gates.{gate}": gate in plan.review.gates for gate in GATES}
     return {"options": options, "plan": fields, "matrix": matrix}
 

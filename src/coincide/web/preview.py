@@ -1,12 +1,16 @@
 """What was read from the user's table, shown before any coefficient is computed."""
 
 import contextlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from coincide.api import Command
 from coincide.behavior.observed import observe
 from coincide.data.dataset import Dataset
 from coincide.messages import Refusal, counted
+from coincide.methods.categories.method import Question
+from coincide.methods.shared.variables import options_for
 from coincide.options.base import declared
 from coincide.options.behavior import BehaviorOptions
 from coincide.options.categories import CategoryOptions
@@ -17,10 +21,13 @@ from coincide.reading.labels import Wanted
 from coincide.reading.read import read_variables
 from coincide.reading.reading import PLAIN
 from coincide.sources.grid import Grid
-from coincide.sources.opened import read_file
+from coincide.sources.opened import Opened
+from coincide.sources.spelling import key
+from coincide.stats.chance import MODELS
+from coincide.web.controls import Choice, Control, typed
 from coincide.web.remedies import answer, as_changes
 from coincide.web.replies import Reply, answered, problem
-from coincide.web.submission import Submission
+from coincide.web.submission import OWN_MATRIX, Submission
 from coincide.web.templating import fill
 from coincide.web.wording import caption, option_labels
 
@@ -28,42 +35,55 @@ MOST_EDITED_CELLS, MOST_SHOWN_COLUMNS, GLIMPSE_ROWS, MOST_NAMES = 200_000, 100, 
 
 
 @dataclass(frozen=True)
+class VariableRow:
+    """One of several variables. Categories have their `labels`, and a `menu` for the level or weights."""
+
+    name: str
+    n_units: int
+    labels: list[str] = field(default_factory=list)
+    menu: Control | None = None
+
+
+@dataclass(frozen=True)
 class Preview:
-    """A list of names is cut to `MOST_NAMES` on display."""
+    """A list of names is cut to `MOST_NAMES` on display. `categories` are those found, as their box takes them."""
 
     facts: dict[str, str | list[str]]
     notes: list[str]
-    categories: list[str] = field(default_factory=list)
+    categories: str = ""
+    variables: list[VariableRow] = field(default_factory=list)
 
 
 def preview(submission: Submission) -> Reply:
     """The cells, the names that the controls can offer, and what was read or why it could not be."""
-    files = submission.uploads()
-    parts: dict[str, Any] = {"table": None, "columns": [], "sheet": []}
-    if len(files) == 1:
-        sheet = str(submission.options.get("sheet") or "").strip() or None
-        parts["sheet"] = submission.sheet_names()
-        with contextlib.suppress(Refusal):  # the reading below gives the reason, unless the file is an export
-            for grid in read_file(files[0], sheet)[:1]:
-                parts["table"] = _table(grid) if len(parts["sheet"]) < 2 or sheet else None
-                top = Body.of(
-                    grid,
-                    find_header(
-                        grid, PLAIN.given({"as_is": True, "no_header": bool(submission.options.get("no_header"))})
-                    ),
-                )
-                parts["columns"] = [
-                    name
-                    for name, written in zip(top.headings, top.written, strict=True)
-                    if written or not top.header_rows
-                ][:MOST_SHOWN_COLUMNS]
+    source = Opened(submission.source())
     try:
-        reading = _read(submission, submission.given())
+        read = _read(source, submission)
     except Refusal as refusal:
-        return answered(**parts, problem=problem(_tried(refusal, submission), submission))
-    notes = list(map(option_labels(submission.entry).sentences, reading.notes))
-    html = fill("reading", facts=reading.facts, notes=notes, most=MOST_NAMES, categories=reading.categories)
-    return answered(**parts, html=html)
+        return answered(**_cells(source, submission), problem=problem(_tried(refusal, submission), submission))
+    notes = list(map(option_labels(submission.entry).sentences, read.notes))
+    return answered(**_cells(source, submission), html=fill("reading", read=read, notes=notes, most=MOST_NAMES))
+
+
+def _cells(source: Opened, submission: Submission) -> dict[str, Any]:
+    """The table, if one alone was read, and the names of the first one's columns and of the sheets."""
+    parts: dict[str, Any] = {"table": None, "columns": [], "sheet": submission.sheet_names()}
+    in_columns = source.reading is None or source.reading.columns == "{observer}"
+    if len(submission.files) > 1:
+        source = Opened(submission.files[0].upload())
+    with contextlib.suppress(Refusal):  # the reading gives the reason, unless the file is an export
+        grids = source.grids(str(submission.options.get("sheet") or "").strip() or None)
+        used = {table.table for table in source.reading.tables} if source.reading else set()
+        grids = [grid for grid in grids if grid.name in used] or grids
+        alone = len(grids) == 1 and len(submission.files) < 2
+        for grid in grids[:1]:
+            parts["table"] = _table(grid) if alone else None
+            plainly = PLAIN.given({"as_is": True, "no_header": bool(submission.options.get("no_header"))})
+            top = Body.of(grid, find_header(grid, plainly))
+            named = (name for name, text in zip(top.headings, top.written, strict=True) if text or not top.header_rows)
+            parts["columns"] = list(named)[:MOST_SHOWN_COLUMNS]
+            parts["observers"] = parts["columns"] if alone and in_columns else []
+    return parts
 
 
 def _tried(refusal: Refusal, submission: Submission) -> Refusal:
@@ -97,27 +117,67 @@ def _table(grid: Grid) -> dict[str, Any] | None:
     }
 
 
-def _read(submission: Submission, given: dict[str, Any]) -> Preview:
-    kind, source = submission.entry.options, submission.source()
+def _read(source: Opened, submission: Submission) -> Preview:
+    kind, given = submission.entry.options, submission.given()
     if issubclass(kind, BehaviorOptions):
         return _read_behavior(source, kind.of({"method": "total-count", "window": 0} | given))
-    reader = CategoryOptions if issubclass(kind, CategoryOptions) else ReadingOptions
-    options = reader.of(
-        {name: given.get(name) for name in declared(reader) if name != "pseudonymize" and name in given}
-    )
-    graded = given.get("weights", given.get("level")) not in (None, "none", "nominal") and submission.matrix is None
-    wanted = Wanted(reader is ReadingOptions, categories=getattr(options, "categories", None), missing=options.marks)
-    first, *others = read_variables(source, options, wanted)
-    variables = {"Variables": [str(each.name) for each in (first, *others)]} if others else {}
-    if wanted.scores:
-        scores = first.scores(wanted)
-        return Preview(_facts(scores) | variables, list(scores.notes))
-    ratings = first.ratings(replace(wanted, ordered=graded and not others))
-    if others:
-        return Preview(_facts(ratings) | variables, list(ratings.notes))
-    labels = list(ratings.scale.labels)
-    title = "Categories declared" if ratings.scale.declared else "Categories found"
-    return Preview(_facts(ratings) | {title: labels}, list(ratings.notes), labels if len(labels) <= MOST_NAMES else [])
+    given.pop("pseudonymize", None)
+    if issubclass(kind, CategoryOptions):
+        return _read_categories(source, kind.of(given), submission.entry)
+    options = ReadingOptions.of({name: given[name] for name in declared(ReadingOptions) if name in given})
+    wanted = Wanted(scores=True, missing=options.marks)
+    variables = read_variables(source, options, wanted)
+    scores = {each.name: each.scores(wanted) for each in variables[:MOST_NAMES]}
+    rows = [VariableRow(name, len(each.units)) for name, each in scores.items() if name is not None]
+    return _of_variables(list(scores.values()), rows, len(variables))
+
+
+def _read_categories(source: Opened, options: CategoryOptions, entry: Command) -> Preview:
+    variables = read_variables(source, options, Wanted(categories=options.every_category, missing=options.marks))
+    ratings = {
+        each.name: each.ratings(Question.of(options_for(options, each.name), MODELS[entry.name]).wanted)
+        for each in variables[:MOST_NAMES]
+    }
+    labels = {name or "": list(each.scale.labels) for name, each in ratings.items()}
+    rows = [
+        VariableRow(name, len(each.units), labels[name], _menu(name, options, entry))
+        for name, each in ratings.items()
+        if name is not None
+    ]
+    read = _of_variables(list(ratings.values()), rows, len(variables))
+    if not rows:
+        read.facts["Categories declared" if ratings[None].scale.declared else "Categories found"] = labels[""]
+    few = {name: found for name, found in labels.items() if len(found) <= MOST_NAMES and (len(found) > 1 or not name)}
+    return replace(read, categories=str(typed(entry, "categories", few)))
+
+
+def _menu(variable: str, options: CategoryOptions, entry: Command) -> Control:
+    """The choices of level or weights for one variable. Each holds the whole option, with the other variables'."""
+    option = declared(entry.options)["level" if entry.name == "alpha" else "weights"]
+    given = getattr(options, option.name)
+    named = dict(given) if isinstance(given, Mapping) else {"": given} if isinstance(given, str) else {}
+    others = {name: each for name, each in named.items() if key(name) != key(variable)}
+    choices = {
+        each: Choice(str(typed(entry, option.name, others | {variable: each})), caption(option.name, each))
+        for each in option.kind.choices
+    }
+    own = getattr(options_for(options, variable), option.name)
+    if not isinstance(own, str):
+        unset = Choice(str(typed(entry, option.name, others or None)), "Not declared")
+        choices = {"": Choice(OWN_MATRIX, "A matrix of my own") if own else unset} | choices
+    chosen = choices[own if isinstance(own, str) else ""]
+    return Control(option.name, option.label, value=chosen.value, choices=tuple(choices.values()))
+
+
+def _of_variables(shown: Sequence[Dataset], rows: list[VariableRow], n_variables: int) -> Preview:
+    facts = _facts(shown[0])
+    if rows:
+        del facts["Units"]
+        first = f"; the first {len(rows)} are listed" if n_variables > len(rows) else ""
+        facts["Variables"] = f"{n_variables:,}, each with its own result{first}"
+    if observers := [name for data in shown for name in data.observers or ()]:
+        facts["Observers"] = list(dict.fromkeys(observers))
+    return Preview(facts, list(dict.fromkeys(note for data in shown for note in data.notes)), variables=rows)
 
 
 def _facts(data: Dataset) -> dict[str, str | list[str]]:
@@ -125,7 +185,7 @@ def _facts(data: Dataset) -> dict[str, str | list[str]]:
         "Units": f"{len(data.units):,}",
         "Layout": caption("layout", data.origin.layout),
         "Identifier": [data.origin.identifier] if data.origin.identifier else "None",
-        "Observers": list(data.observers) if data.observers else "Not known from counts",
+        "Observers": "Not named in the data",
     }
 
 

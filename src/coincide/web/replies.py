@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import msgspec
 from xlsxwriter.utility import xl_col_to_name
 
-from coincide.api import COMMANDS
 from coincide.messages import MOST_LISTED, Place, Refusal, printable, spelled
 from coincide.record.refusals import NotAsPlanned
+from coincide.web.catalog import WORKSHEETS
 from coincide.web.remedies import Offers
 from coincide.web.submission import Submission
 from coincide.web.templating import fill
@@ -37,7 +37,7 @@ def refused(refusal: Refusal, submission: Submission | None = None, status: int 
 def problem(refusal: Refusal, submission: Submission | None = None) -> dict[str, Any]:
     """A refusal in the page's words, with its buttons and the cells to mark. Its remedies hold only their changes."""
     submission = submission or Submission()
-    entry, offers = COMMANDS.get(submission.command), Offers(submission)
+    entry, offers = submission.entry if submission.command in WORKSHEETS else None, Offers(submission)
     buttons, fields = (offers.buttons(refusal), offers.fields(refusal)) if entry else ([], [])
     message = printable(spelled(refusal.message, option_labels(entry).option))
     if isinstance(refusal, NotAsPlanned) and (buttons or fields):

@@ -4,6 +4,7 @@ import contextlib
 import io
 import zipfile
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -19,6 +20,7 @@ from coincide.options.base import Option, declared
 from coincide.sources.text import read_text
 from coincide.sources.workbooks import WORKBOOK_MARKS
 from coincide.web import limits
+from coincide.web.catalog import WORKSHEETS
 
 OWN_MATRIX = "own matrix"  # the choice of weights or level that stands for the uploaded matrix
 PASTED = "pasted table"
@@ -32,7 +34,7 @@ class File(msgspec.Struct):
 
     def upload(self) -> Upload:
         """As the readers take it."""
-        return Upload(self.name, self.content)
+        return Upload(self.name, self.content, in_folder="/" in self.name)
 
 
 class Submission(msgspec.Struct, forbid_unknown_fields=True):
@@ -62,13 +64,13 @@ class Submission(msgspec.Struct, forbid_unknown_fields=True):
     @property
     def entry(self) -> Command:
         """The command asked for."""
-        if self.command not in COMMANDS:
+        if self.command not in WORKSHEETS:
             raise Refusal(f"There is no worksheet called {quoted(self.command)}.")
         return COMMANDS[self.command]
 
     def uploads(self) -> list[Upload]:
         """The files, or else the pasted text, if they are within the limits."""
-        found = [file.upload() for file in self.files]
+        found = _below_their_folder([file.upload() for file in self.files])
         if not found and self.text.strip():
             name = f"{self.edited} (edited on the page)" if self.edited else PASTED
             found = [Upload(name, self.text.encode("utf-8-sig"))]
@@ -116,7 +118,8 @@ class Submission(msgspec.Struct, forbid_unknown_fields=True):
 def takes_lines(option: Option) -> bool:
     """Whether an option is pairs such as UNIT=REASON, whose sides may hold commas. Each pair has a line of its own."""
     kind = option.kind
-    return kind.shape == "list" and "=" in kind.metavar and not kind.choices and kind is not kinds.AMOUNTS
+    paired = "=" in kind.metavar or kind is kinds.CATEGORIES
+    return kind.shape == "list" and paired and not kind.choices and kind is not kinds.AMOUNTS
 
 
 def check_options(entry: Command, given: Mapping[str, Any]) -> None:
@@ -134,6 +137,13 @@ def check_options(entry: Command, given: Mapping[str, Any]) -> None:
             raise Refusal(
                 f"The page draws at most {limits.MOST_RESAMPLES:,} resamples. Give fewer " + mention(name) + "."
             )
+
+
+def _below_their_folder(files: list[Upload]) -> list[Upload]:
+    """Files of one folder are named by their paths inside it, as on the command line."""
+    if len({file.name.partition("/")[0] for file in files}) > 1 or not all(file.in_folder for file in files):
+        return files
+    return [replace(file, name=file.name.partition("/")[2]) for file in files]
 
 
 def _as_workbook(table: Upload, sheet: str) -> Upload:

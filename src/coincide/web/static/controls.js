@@ -28,6 +28,11 @@ export function explainChoices(scope) {
   }
 }
 
+// Open every fold that a control lies in.
+export function reveal(control) {
+  for (let fold = control.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+}
+
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);

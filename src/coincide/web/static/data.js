@@ -9,6 +9,12 @@ const MOST_NAMED = 6;
 const REPLACED = ". A new file has replaced an earlier one of the same name.";
 const HIDDEN = /\/([.~]|__MACOSX)/; // what programs leave inside a folder
 
+// A folder's videos and documents stay behind, and so do not count against the limit.
+function mayHoldData(path) {
+  const endings = byId("folder").dataset.endings.split(" ");
+  return !HIDDEN.test(path) && endings.some((ending) => path.toLowerCase().endsWith(ending));
+}
+
 export class DataEntry {
   // `state` holds `text` and `files`; files, if any, are the data. `onChange` hears how they changed.
   constructor(state, onChange, onFailure) {
@@ -21,13 +27,13 @@ export class DataEntry {
       const isNew = inputType === "insertFromPaste" || !this.text.value.trim();
       this.#set({ text: this.text.value, edited: isNew ? "" : state.edited }, "text");
     });
-    for (const picker of [this.picker, byId("folder")].filter(Boolean)) {
+    for (const picker of [this.picker, byId("folder")]) {
       picker.addEventListener("change", async () => {
         await this.#take([...picker.files]);
         picker.value = "";
       });
     }
-    byId("choose-folder")?.addEventListener("click", () => byId("folder").click());
+    byId("choose-folder").addEventListener("click", () => byId("folder").click());
     byId("chosen")
       .querySelector("button")
       .addEventListener("click", () => {
@@ -59,15 +65,15 @@ export class DataEntry {
   }
 
   async #take(chosen) {
-    const files = chosen.filter((file) => !HIDDEN.test(pathOf(file)));
-    if (!files.length) return;
+    if (!chosen.length) return;
+    const files = chosen.filter((file) => !file.webkitRelativePath || mayHoldData(pathOf(file)));
     try {
-      if (files.length > 1 && !this.picker.multiple) throw new Error("This worksheet reads one file at a time.");
+      if (!files.length) throw new Error("That folder holds no file of a kind that Coincide reads.");
       if (files.reduce((bytes, file) => bytes + file.size, 0) > Number(this.picker.dataset.most)) {
         throw new Error(this.picker.dataset.tooLarge);
       }
       const added = await Promise.all(files.map(encoded));
-      const earlier = this.picker.multiple ? this.state.files : [];
+      const earlier = this.state.files;
       const others = earlier.filter((old) => !added.some(({ name }) => name === old.name));
       this.#set({ files: [...others, ...added] }, "files");
       if (others.length < earlier.length) byId("chosen").querySelector("p").append(REPLACED);

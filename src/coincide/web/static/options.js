@@ -1,6 +1,6 @@
 // The worksheet's option controls, and the aids that the data fill in: column picks and category lists.
 
-import { element, explainChoices, setValues, valuesOf } from "./controls.js";
+import { element, explainChoices, reveal, setValues, valuesOf } from "./controls.js";
 import { joined, split } from "./delimited.js";
 import { form, state } from "./state.js";
 
@@ -9,17 +9,19 @@ const picks = document.getElementById("observer-picks");
 const MOST_PICKS = 30;
 
 const control = (name) => document.getElementById(`option-${name}`);
-const listIn = (box) =>
-  split(box.value, ",")[0]
+const itemsIn = (text) =>
+  split(text, ",")[0]
     .map((name) => name.trim())
     .filter(Boolean);
+const listIn = (box) => itemsIn(box.value);
+const OF_VARIABLE = /^(?=.*,)\s*("(?:[^"]|"")*"|[^=,"]*[^=,"<>!])=((?:"[^"]*"|[^="])*)$/; // as in options/kinds.py
 
 function isUntouched(box) {
   return box.value === (box.options ? box.options[0].value : box.dataset.default);
 }
 
-function enter(box, names) {
-  box.value = joined(names, ",");
+function enter(box, text) {
+  box.value = text;
   box.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
@@ -30,7 +32,7 @@ export function setOptions(values, { unfold = true } = {}) {
   const before = options();
   setValues(values, ...groups);
   for (const [name, value] of Object.entries(options())) {
-    if (unfold && value !== before[name]) control(name).closest("details")?.setAttribute("open", "");
+    if (unfold && value !== before[name]) reveal(control(name));
   }
   refreshOptions();
 }
@@ -57,7 +59,13 @@ export function lockOptions(locked) {
   }
 }
 
-export const declaredCategories = () => (control("categories") ? listIn(control("categories")) : []);
+// Each category with its variable, or with "" if it is for all of them.
+export function declaredCategories() {
+  return (control("categories")?.value ?? "").split("\n").flatMap((line) => {
+    const [, variable = "", labels = line] = line.match(OF_VARIABLE) ?? [];
+    return [...new Set(itemsIn(labels))].map((label) => [itemsIn(variable)[0] ?? "", label]);
+  });
+}
 
 export function offerObservers(names) {
   const buttons = names.map((name) =>
@@ -70,12 +78,13 @@ export function offerObservers(names) {
 picks?.addEventListener("click", ({ target }) => {
   if (target === picks) return;
   const [chosen, name] = [listIn(control("observers")), target.textContent];
-  enter(control("observers"), chosen.includes(name) ? chosen.filter((each) => each !== name) : [...chosen, name]);
+  const names = chosen.includes(name) ? chosen.filter((each) => each !== name) : [...chosen, name];
+  enter(control("observers"), joined(names, ","));
 });
 
 form.addEventListener("click", ({ target }) => {
   const box = control("categories");
   if (!target.dataset.categories || box.matches(":disabled")) return;
-  if (!box.value.trim()) enter(box, JSON.parse(target.dataset.categories));
+  if (!box.value.trim()) enter(box, target.dataset.categories);
   box.focus();
 });

@@ -1,6 +1,6 @@
 // The plan's form: a definition for each declared category, and marks on the fields that are at fault.
 
-import { element, setValues, valuesOf } from "./controls.js";
+import { element, reveal, setValues, valuesOf } from "./controls.js";
 import { declaredCategories } from "./options.js";
 import { form, keep, state } from "./state.js";
 
@@ -15,14 +15,15 @@ export const planValues = () => valuesOf(fields);
 
 // Definitions stay in `state.plan` while their category is being retyped.
 export function showPlan() {
-  const boxes = [...new Set(declaredCategories())].map((category, index) => {
+  const boxes = declaredCategories().map(([variable, category], index) => {
     const id = `definition-${index}`;
-    const label = element("label", { htmlFor: id }, `Definition of ${category}`);
+    const label = element("label", { htmlFor: id }, `Definition of ${category}${variable && ` in ${variable}`}`);
+    const name = `definitions.${variable && `${variable}.`}${category}`;
     return element(
       "div",
       { className: "field" },
       label,
-      element("textarea", { id, name: `definitions.${category}`, rows: 2 }),
+      element("textarea", { id, name, rows: 2 }),
     );
   });
   definitions?.replaceChildren(...boxes);
@@ -47,6 +48,6 @@ fields?.addEventListener("input", ({ target }) => {
 
 trouble?.addEventListener("click", ({ target }) => {
   const control = controlNamed(target.dataset.control);
-  control?.closest("details")?.setAttribute("open", "");
+  if (control) reveal(control);
   control?.focus();
 });

@@ -92,6 +92,7 @@ on("drop-amendment", () => {
 });
 on("replace", () => {
   detour("replacing");
+  if (command !== "study") byId("chosen").querySelector("button").click(); // or new files would join the old
   byId("files").focus();
   form.dispatchEvent(new Event("replanned"));
 });

@@ -52,7 +52,7 @@ export function encoded(file) {
     const reader = new FileReader();
     const name = pathOf(file);
     reader.onload = () => resolve({ name, content: reader.result.split(";base64,")[1] ?? "" });
-    reader.onerror = () => reject(new Error(`${file.name} cannot be opened. If it is a folder, choose its files.`));
+    reader.onerror = () => reject(new Error(`${file.name} cannot be opened. For a folder, use Choose Folder.`));
     reader.readAsDataURL(file);
   });
 }

@@ -41,8 +41,10 @@ async function read() {
   if (asked !== version) return;
   if (tableIsStale) data.show(reply);
   data.offerNames(reply);
-  offerObservers(reply.columns ?? []);
+  offerObservers(reply.observers ?? []);
+  const focused = document.activeElement.closest("#reading select")?.id;
   tell(byId("reading"), reply.html);
+  if (focused) (byId(focused) ?? trouble).focus();
   if (refusedAt !== version) showProblem(reply.problem);
   if (tableIsStale) data.grid.revealMark();
   tableIsStale &&= !reply.table && !data.isEmpty;
@@ -69,7 +71,7 @@ function dataChanged({ keepTable, filesChanged }) {
 function optionChanged(name) {
   refreshOptions();
   if (name === "categories") showPhase();
-  if (name === "sheet") tableIsStale = true;
+  if (["sheet", "sheets"].includes(name)) tableIsStale = true;
   changed();
   if (NOT_PLANNED.includes(name) && state.hasResult) step("open").then(showFaults);
 }
@@ -139,6 +141,13 @@ trouble.addEventListener("click", ({ target: { dataset } }) => {
   if (dataset.row) data?.grid.reveal(dataset.row - 1, dataset.column - 1)?.focus();
   else if (dataset.command) moveTo(dataset.command, JSON.parse(dataset.values));
   else if (dataset.values) remedy({ ...valuesOf(trouble), ...JSON.parse(dataset.values) }, refusedAt === version);
+});
+
+// One variable's level or weights. Each choice holds the whole value of the option.
+byId("reading")?.addEventListener("change", ({ target }) => {
+  if (state.record) detour("amending");
+  setOptions({ [target.dataset.option]: target.value });
+  optionChanged(target.dataset.option);
 });
 
 byId("result").addEventListener("click", ({ target: { dataset } }) => {
