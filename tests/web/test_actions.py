@@ -56,7 +56,7 @@ def test_every_command_has_a_worksheet():
 def test_every_example_gives_a_result_in_the_words_of_the_page(command):
     found = WORKSHEETS[command].example
     result = ask("result", command, options=dict(found.options), text=found.text)["html"]
-    assert "Not planned" in result or command not in PLANNED
+    assert "Quick look" in result or command not in PLANNED
     assert not FLAG.findall(words(result + pages.worksheet(command, example=True)))
     assert not re.search(r"<style|<script| style=", result)
     assert (

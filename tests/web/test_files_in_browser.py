@@ -6,6 +6,7 @@ from web.driving import downloaded, field, press
 
 import coincide
 from coincide.record import Record
+from coincide.report.document import shown
 
 CODES = {"Ann": ("yynnyynn", "12312312"), "Bob": ("ynnnyyyn", "12322311")}
 
@@ -27,7 +28,7 @@ def test_each_variable_has_its_level_and_its_result(page, folder, axe):
     field(page, "Level of measurement for grade").select_option(label="Ordinal")
     press(page, "Calculate")
     for result in coincide.alpha(folder, level="grade=ordinal"):
-        expect(page.locator("#result tr", has_text=result.variable).first).to_contain_text(f"{result.estimate:.4f}")
+        expect(page.locator("#result tr", has_text=result.variable).first).to_contain_text(shown(result.estimate, 4))
     assert not axe.run(page, context="#data-step").violations_count
 
 

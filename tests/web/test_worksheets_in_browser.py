@@ -35,7 +35,7 @@ def test_from_a_paste_to_a_downloaded_report(page, title, name, choices, expecte
     paste(page, field(page, "Paste your table"), example(name))
     press(page, "Calculate")
     expect(headline(page)).to_contain_text(expected)
-    expect(page.locator("#result")).to_contain_text("Not planned")
+    expect(page.locator("#result")).to_contain_text("Quick look")
     expect(page.locator("#result img").first).to_have_js_property("complete", True)
     assert page.locator("#result img").first.evaluate("image => image.naturalWidth") > 100
     report = downloaded(page, "Download the report").decode()
@@ -141,6 +141,7 @@ def test_a_workbook_shows_what_was_read_and_its_observers_can_be_chosen(page, tm
     field(page, "Or choose files").set_input_files(tmp_path / "two sheets.xlsx")
     expect(page.locator("#reading")).to_contain_text("O1 O2 O3 O4")
     expect(cell(page, 1, "B")).to_have_value("O1")
+    page.get_by_text("Change how the table is read").click()
     press(page, "O1")
     press(page, "O4")
     press(page, "Calculate")
