@@ -10,7 +10,7 @@ from coincide.arrays import Ints
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
+class MarkList:
     """Mark i gives `unit[i]` the value `labels[value[i]]`, or is a gap where that is -1. A gap is written as None.
 
     It is that of `observers[observer[i]]`, if they are known. In a count table it stands for `count[i]` ratings.

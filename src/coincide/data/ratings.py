@@ -8,7 +8,7 @@ import numpy as np
 from coincide.arrays import Flags, Floats, Ints, renumber
 from coincide.data.dataset import Dataset
 from coincide.data.encoding import Repeats
-from coincide.data.marks import Marks
+from coincide.data.marks import MarkList
 from coincide.data.names import Names
 from coincide.data.scale import Scale
 from coincide.messages import Refusal
@@ -144,10 +144,10 @@ class Ratings(Dataset):
             summarized=not self._listed,
         )
 
-    def marks(self) -> Marks:
+    def marks(self) -> MarkList:
         """Every rating, unit by unit."""
         row, category, count, observer = self.select(np.arange(len(self.units))).entries
-        marks = Marks(len(self.units), row, category, self.scale.labels)
+        marks = MarkList(len(self.units), row, category, self.scale.labels)
         if self.observers is None or observer is None or self.entries.observer is None:
             return replace(marks, count=np.ones(len(row), np.int64) if count is None else count.astype(np.int64))
         return replace(marks, observer=np.unique(self.entries.observer)[observer], observers=self.observers)

@@ -8,7 +8,7 @@ import numpy as np
 
 from coincide.arrays import Floats, Ints, renumber
 from coincide.data.dataset import Dataset
-from coincide.data.marks import Marks
+from coincide.data.marks import MarkList
 from coincide.data.names import Names
 from coincide.stats.anova import Anova, two_way
 
@@ -90,12 +90,12 @@ class Scores(Dataset):
         values = self.cells.value if isinstance(self.cells, ScoreList) else self.cells
         return float(np.nanmin(values)), float(np.nanmax(values))
 
-    def marks(self) -> Marks:
+    def marks(self) -> MarkList:
         """Every score, unit by unit. Where observers are not named, they are the places in a unit's row."""
         unit, observer, value = self.entries
         order = np.lexsort((observer, unit))
         names = self.observers or [f"Score {place + 1}" for place in range(self.n_columns)]
-        return Marks(len(self.units), unit[order], order, value.tolist(), observer[order], names)
+        return MarkList(len(self.units), unit[order], order, value.tolist(), observer[order], names)
 
     def shifted(self, by_unit: Floats, by_observer: Floats) -> "Scores":
         """The scores with an amount added for each unit and for each observer."""

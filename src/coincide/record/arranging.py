@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from coincide.data.marks import Marks
+from coincide.data.marks import MarkList
 from coincide.data.tidy import CLUSTER, COLUMN, COUNT, FREQUENCY, GROUP, ROW, TABLE, Tidy
 from coincide.reading.in_memory import Read
 from coincide.reading.units import Units, identify
@@ -114,10 +114,10 @@ def _block(units: Units, variable: str | None, layout: Layout) -> StoredRows:
     return StoredRows(roles | {"value": [as_list(each) or "" for each in marks.side_by_side()]}, {})
 
 
-def _marks(units: Units, table: Tidy, layout: Layout) -> Marks:
+def _marks(units: Units, table: Tidy, layout: Layout) -> MarkList:
     """The cells of a table that is flat, or has a row per unit."""
     (height, width), (codes, labels) = table.marks.shape, table.value().coded
-    marks = Marks(height, np.repeat(np.arange(height), width), codes, texts_of(labels))
+    marks = MarkList(height, np.repeat(np.arange(height), width), codes, texts_of(labels))
     if layout in ("units", "long"):
         names = table["observer"].texts()
         return replace(marks, observer=np.resize(np.arange(len(names)), len(codes)), observers=names)

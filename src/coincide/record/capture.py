@@ -8,7 +8,7 @@ import msgspec
 
 from coincide.data.tidy import FREQUENCY, Tidy
 from coincide.messages import Refusal, listed, printable, quoted
-from coincide.methods.categories.method import Question
+from coincide.methods.categories.method import DeclaredMethod
 from coincide.methods.shared.variables import PER_VARIABLE, options_for
 from coincide.options.categories import CategoryOptions
 from coincide.options.ratings import CoefficientOptions
@@ -58,7 +58,7 @@ def _wanted(plan: Plan, options: CoefficientOptions) -> Wanted:
     if isinstance(options, CategoryOptions):
         if any(isinstance(getattr(options, name, None), Mapping) for name in PER_VARIABLE):
             return Wanted(categories=options.every_category, missing=options.marks)
-        return Question.of(options, MODELS[plan.command]).wanted
+        return DeclaredMethod.of(options, MODELS[plan.command]).wanted
     return Wanted(scores=True, missing=options.marks)
 
 

@@ -9,7 +9,7 @@ from coincide.api import Command
 from coincide.behavior.observed import observe
 from coincide.data.dataset import Dataset
 from coincide.messages import Refusal, counted
-from coincide.methods.categories.method import Question
+from coincide.methods.categories.method import DeclaredMethod
 from coincide.methods.shared.variables import options_for
 from coincide.options.base import declared
 from coincide.options.behavior import BehaviorOptions
@@ -135,7 +135,7 @@ def _read(source: Opened, submission: Submission) -> Preview:
 def _read_categories(source: Opened, options: CategoryOptions, entry: Command) -> Preview:
     variables = read_variables(source, options, Wanted(categories=options.every_category, missing=options.marks))
     ratings = {
-        each.name: each.ratings(Question.of(options_for(options, each.name), MODELS[entry.name]).wanted)
+        each.name: each.ratings(DeclaredMethod.of(options_for(options, each.name), MODELS[entry.name]).wanted)
         for each in variables[:MOST_NAMES]
     }
     labels = {name or "": list(each.scale.labels) for name, each in ratings.items()}

@@ -77,7 +77,7 @@ class Method:
 
 
 @dataclass(frozen=True)
-class Question:
+class DeclaredMethod:
     """The declared method, before the categories are known. `given` is the value of `option`: a level or weights."""
 
     chance: ChanceModel
@@ -89,7 +89,7 @@ class Question:
     wanted: Wanted
 
     @classmethod
-    def of(cls, options: CategoryOptions, chance: ChanceModel) -> "Question":
+    def of(cls, options: CategoryOptions, chance: ChanceModel) -> "DeclaredMethod":
         """From the options of one variable."""
         option = "level" if chance.uses_distances else "weights"
         given, metric, square, categories = getattr(options, option), "own", None, options.categories

@@ -4,7 +4,7 @@ from typing import Any
 
 from coincide.methods.categories.analysis import CategoryAnalysis
 from coincide.methods.categories.groups import CategoryGroups
-from coincide.methods.categories.method import Question
+from coincide.methods.categories.method import DeclaredMethod
 from coincide.methods.shared.runner import Parts, run
 from coincide.options.categories import CategoryOptions
 from coincide.reading.labels import Wanted
@@ -18,9 +18,9 @@ def analyze(source: Source, options: CategoryOptions, chance: ChanceModel) -> Re
     """Read the ratings, and answer the declared question for all of them, or for each variable and group."""
 
     def prepare(variable: Variable, own: CategoryOptions) -> CategoryAnalysis:
-        question = Question.of(own, chance)
-        ratings = variable.ratings(question.wanted)
-        return CategoryAnalysis(ratings, question.method(ratings, doubt=not own.as_is), own)
+        declared = DeclaredMethod.of(own, chance)
+        ratings = variable.ratings(declared.wanted)
+        return CategoryAnalysis(ratings, declared.method(ratings, doubt=not own.as_is), own)
 
     wanted = Wanted(categories=options.every_category, missing=options.marks)
     found: Result[Any] | Results[Any] = run(source, options, wanted, prepare, _split)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from coincide.data.marks import Marks
+from coincide.data.marks import MarkList
 from coincide.data.ratings import Ratings
 from coincide.data.scores import Scores
 from coincide.methods.shared.worksheet import Worksheet
@@ -89,7 +89,7 @@ def _sheet(book: Book, name: str) -> Sheet:
     return sheet
 
 
-def _marks(data: Ratings | Scores) -> Marks:
+def _marks(data: Ratings | Scores) -> MarkList:
     """With numbers that are shown as they were given."""
     marks = data.marks()
     return replace(marks, labels=labels(data) if isinstance(data, Ratings) else list(map(Given, marks.labels)))
