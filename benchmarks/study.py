@@ -1,7 +1,7 @@
 """A year of a clinic's data, summarized, against the time that Polars takes only to read and sort the same file.
 
 10,000 observations of 10 minutes, all with two observers, four behaviors and 2 million events, in shuffled rows.
-Then a tenth of a year as a folder of exports, against the time that `json` or Polars takes only to read the files.
+Then a tenth of a year as a folder of exports or data sheets, against the time that `json` or Polars takes only to read the files.
 
     python benchmarks/study.py
 """
@@ -74,6 +74,13 @@ def boris(session: int, role: str, times: list[float]) -> str:
     return header + "".join(f"{role},player #1:{session}.mp4,{LENGTH},,hit,POINT,{time:.3f}\n" for time in times)
 
 
+def data_sheet(session: int, role: str, times: list[float]) -> str:
+    """Counts in intervals of 10 seconds, under the lines of a form."""
+    counts = np.bincount(np.array(times, int) // 10, minlength=LENGTH // 10)
+    rows = "".join(f"{i},{count}\n" for i, count in enumerate(counts, 1))
+    return f"Session:,{session}\nObserver:,{role}\nInterval,hit\n{rows}"
+
+
 def one_table(folder: Path, rng: np.random.Generator):
     path = folder / "clinic.csv"
     clinic(rng).write_csv(path)
@@ -86,7 +93,8 @@ def one_table(folder: Path, rng: np.random.Generator):
 
 
 def folders(folder: Path, rng: np.random.Generator):
-    for write, ending, read in ((datatracker, "json", json.loads), (boris, "csv", pl.read_csv)):
+    kinds = ((datatracker, "json", json.loads), (boris, "csv", pl.read_csv), (data_sheet, "csv", pl.read_csv))
+    for write, ending, read in kinds:
         top = folder / write.__name__
         paths = [top / f"C{i // 200}" / f"{i}.{ending}" for i in range(FILES)]
         for i, path in enumerate(paths):

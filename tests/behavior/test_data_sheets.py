@@ -79,6 +79,7 @@ SESSIONS = " 1,10,5 2,5,10 3,8,8 4,12,"
         (down("Trial,Target,Marie,Luc", NUMBERS, ["cat", "dog"] * 10, marks(A), marks(B)), TRIALS, [80]),
         (down("Target,Marie,Luc", [3 * letter for letter in "abcdefghijklmnopqrst"], marks(A), marks(B)), TRIALS, [80]),
         (SHEET + " 21,, 22,,", TRIALS, [80]),
+        ("Interval,A,B 1,1,1 2,2,1 3,1,2 4,1,1 5,5,5 6,0,0", {"method": "exact-count"}, [200 / 3]),
         ("Behavior,Marie,Luc hit,10,5 kick,8,8", TOTALS, [50, 100]),
         (log("Wer,Verhalten,Zeit", str), WINDOW, [60]),
         (log("Coder,Event,Elapsed~(msec)", lambda time: 1000 * time), WINDOW, [60]),

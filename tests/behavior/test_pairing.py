@@ -206,3 +206,11 @@ def test_two_spellings_of_a_date_are_one_session():
         upload("Date,Hits 3/14/26,2 3/15/26,5", "Bob.csv"),
     ]
     assert groups(coincide.study(files, method="total-count")) == [(None, None, 2, 2, 75)]
+
+
+def test_the_numbers_of_scans_mean_nothing_beside_what_the_sheets_state():
+    files = []
+    for i, file in enumerate(folder("{phase}/{n}/{who}")):
+        lines = "Phase:,{1}\nSession:,{2}\nObserver:,{3}\n".format(*file.name.removesuffix(".csv").split("/"))
+        files.append(Upload(f"top/IMG_{i + 231:04}.csv", lines.encode() + file.content))
+    assert groups(coincide.study(files, **METHOD)) == RIGHT

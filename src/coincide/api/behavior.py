@@ -25,8 +25,9 @@ def ioa(source: Source, options: IOAOptions) -> "IOAResult | IOAResults":
     """Percent agreement between two observers of one session, by the classic methods.
 
     Give a table with a row per interval or trial and a column per observer; a log with the columns
-    observer, behavior, time and perhaps stop; or each observer's own file from BORIS, cometrics,
-    DataTracker or Datavyu. Each behavior gets its own result, with the places where the observers differed.
+    observer, behavior, time and perhaps stop; or each observer's own sheet, log or export from BORIS,
+    cometrics, DataTracker, Datavyu, ELAN or Observer XT. Each behavior gets its own result, with the places
+    where the observers differed.
 
     Examples:
         >>> import coincide
@@ -54,9 +55,9 @@ def ioa(source: Source, options: IOAOptions) -> "IOAResult | IOAResults":
 def study(source: Source, options: StudyOptions) -> "Study":
     """Mean and range of agreement over many sessions, by client, behavior, phase and observer.
 
-    Give a folder of exports, or one table with the columns client, behavior, phase, observation and
-    observer, and then either interval and value, or time, stop and duration. It shows how many
-    observations had a second observer, and points out any observer whose agreement is falling.
+    Give a folder of data sheets, logs or exports, a workbook with a tab per session, or one table, such as a
+    row per session with two totals. It shows how the files were paired and how many sessions had a second
+    observer, and points out any observer whose agreement is falling.
 
     Examples:
         >>> import coincide

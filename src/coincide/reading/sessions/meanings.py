@@ -148,10 +148,13 @@ def _varies(part: Part) -> bool:
 
 
 def _echoes(part: Part, stated: Mapping[str, Sequence[str]]) -> bool:
-    """Whether a part only repeats what the tables state."""
+    """Whether a part only repeats what the tables state, or tells nothing but the files apart."""
     own = _keys(part)
     if set(own) <= _KEPT_BY_PROGRAMS or ("observer" in stated and _is_standing(part)):
         return True
+    is_serial = len(set(own)) == len(own) > (1 if part.kind == "number" and part.hint != "observer" else MOST_OBSERVERS)
+    if is_serial and any(all(stated.get(role, [""])) for role in ("observation", "date")) and len(own) > 2:
+        return part.hint != "observation"  # a scan's or a download's own number
     same = (
         sum(one == key(value).lstrip("0") for one, value in zip(own, values, strict=True)) for values in stated.values()
     )

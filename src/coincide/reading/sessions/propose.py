@@ -236,6 +236,8 @@ def _without_summaries(table: SessionTable, reading: Reading) -> SessionTable:
         body = body.take(np.flatnonzero([key(name) not in excluded for name in body.columns[naming[0]].texts()]))
     if not rated or not 2 < len(body) <= MOST_CELLS / len(rated):
         return table
+    if naming and all(name[-1:].isdigit() for name in body.columns[naming[0]].texts()):
+        return table  # among many sheets, some numbered row will equal the sum of those above it by chance
     others = [i for i in range(min(len(body.columns), 4)) if i not in (*naming, *rated)]
     found: list[Skipped] = [
         each for each in SummaryRows(body, naming, others, rated, reading, Wanted()).find() if each.rows

@@ -25,7 +25,7 @@ def from_rows(lines: Lines) -> list[Recording]:
     table = ExportTable.under(lines, ["subject"], ["behavior"], ["time", "start (s)"], ["behavior type", "status"])
     if table is None:
         return []
-    modifiers = [table.cells(i) for i, key in enumerate(table.keys) if key.startswith("modifier")]
+    modifiers = table.modifiers()
     columns = [table.column(*keys) for keys in (["behavior"], ["start (s)", "time"], ["stop (s)"], ["subject"])]
     kinds, names = table.column("behavior type", "status"), table.column("observation id")
     marks: dict[str, list[Mark]] = {}
@@ -35,8 +35,7 @@ def from_rows(lines: Lines) -> list[Recording]:
             raise damaged(row, f"has {quoted(kinds[i])}, not START, STOP, STATE or POINT")
         end = seconds_in(stop, row) if kind == "state" else None
         event = Event(behavior, seconds_in(start, row), end, row, _subject(subject))
-        own = "|".join(each[i] for each in modifiers).strip("|")
-        marks.setdefault(names[i], []).append(Mark(event, _KINDS[kind], own))
+        marks.setdefault(names[i], []).append(Mark(event, _KINDS[kind], modifiers[i]))
         first.setdefault(names[i], i)
     variables = {*table.above, *table.headings[: table.find("subject")]}
     exported = [_exported(marks[name], table.above | table.fields(row), variables) for name, row in first.items()]

@@ -17,7 +17,7 @@ def from_rows(lines: Lines) -> list[Recording]:
     table = ExportTable.under(lines, _TIMES, ["behavior"], ["event_type", "event type"])
     if table is None:
         return []
-    modifiers = [table.cells(i) for i, key in enumerate(table.keys) if key.startswith("modifier")]
+    modifiers = table.modifiers()
     keys = ["behavior"], _TIMES, ["duration_sf"], ["subject"], ["event_type", "event type"]
     names, logs = table.column("observation", "observation name"), table.column("event_log", "event log file name")
     marks: dict[str, dict[str, list[Mark]]] = {}
@@ -32,8 +32,7 @@ def from_rows(lines: Lines) -> list[Recording]:
             raise damaged(row, f"has {quoted(kind)}, not State start, State stop or State point")
         start = seconds_in(time, row)
         stop = round(start + seconds_in(duration, row), 6) if duration and kind.lower() == "state start" else None
-        modifier = "|".join(each[i] for each in modifiers).strip("|")
-        own.append(Mark(Event(behavior, start, stop, row, subject), _KINDS[kind.lower()], modifier))
+        own.append(Mark(Event(behavior, start, stop, row, subject), _KINDS[kind.lower()], modifiers[i]))
     variables = table.headings[(table.find("comment") or len(table.keys)) + 1 :]
     recordings = []
     for name, row in first.items():

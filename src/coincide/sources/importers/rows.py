@@ -39,7 +39,14 @@ class ExportTable:
 
     def cells(self, index: int | None) -> list[str]:
         """The cells of a column."""
-        return [line[index].strip() if index is not None and index < len(line) else "" for line in self.body]
+        if index is None:
+            return [""] * len(self.body)
+        return [line[index].strip() if index < len(line) else "" for line in self.body]
+
+    def modifiers(self) -> list[str]:
+        """Each row's modifiers, from all the columns that hold them."""
+        columns = [self.cells(i) for i, key in enumerate(self.keys) if key.startswith("modifier")]
+        return ["|".join(cells).strip("|") for cells in zip(*columns, strict=True)] or [""] * len(self.body)
 
     def fields(self, row: int) -> dict[str, str]:
         """One row's cells by their headings."""
