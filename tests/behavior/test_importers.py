@@ -190,6 +190,24 @@ def test_two_annotators_in_one_elan_file(tiers):
     assert coincide.ioa(file, method="overlap", behavior="left").estimate == 50
 
 
+@pytest.mark.parametrize("tiers", [("gaze_A", "gaze_B"), ("Kim", "Max")])
+def test_tiers_that_may_be_named_for_observers_are_asked_about(tiers):
+    file = exports.eaf("d.eaf", {(tiers[0], ""): [(1000, 3000, "left")], (tiers[1], ""): [(2000, 3000, "left")]})
+    with pytest.raises(coincide.Refusal, match="only one observer, unless") as stop:
+        coincide.ioa(file, method="overlap")
+    assert coincide.ioa(file, **stop.value.remedies[0]).estimate == 50
+
+
+@pytest.mark.parametrize(
+    "write", [exports.datavyu, exports.datavyu_project, exports.elan_by_annotation, exports.observer_xt]
+)
+def test_names_give_the_session_and_observer_of_exports_that_state_neither(write):
+    hits = {"kid1_KL": [5, 9], "kid1_MN": [5], "kid2_KL": [7], "kid2_MN": [8]}
+    files = [Upload("top/" + (file := write(name, own, [])).name, file.content) for name, own in hits.items()]
+    study = coincide.study(files, method="total-count", behavior="hit")
+    assert [(each.n_checked, each.mean) for each in study.groups] == [(2, 75)]
+
+
 def test_no_xml_entity_is_expanded():
     file = edited(exports.elan("T01", *FIRST), b"?><ANN", b'?><!DOCTYPE ANNOTATION_DOCUMENT [<!ENTITY x "hit">]><ANN')
     with pytest.raises(coincide.Refusal, match="document type"):

@@ -102,10 +102,11 @@ def test_a_session_under_two_phases_is_asked_about():
     question(folder("{phase}/S{n} {who}", "KT", "ML", "Waiting/S3 ML", "Coaching/S3 ML"), "different phases", **METHOD)
 
 
-def test_a_summary_among_the_sessions_is_left_out_on_request():
-    files = [*folder("{phase}/S{n} {who}"), upload("Session,IOA 1,80 3,80 5,80", "top/Summary.csv")]
-    study = coincide.study(files, **question(files, "Unlike the others", **METHOD)[0])
-    assert (groups(study), [each.file for each in study.skipped]) == (RIGHT, ["Summary.csv"])
+def test_a_summary_is_set_aside_and_a_sheet_named_unlike_the_rest_is_asked_about():
+    others = [upload("Session,IOA 1,80 3,80", "top/Summary.csv"), upload("interval,value 1,1 2,0", "top/Practice.csv")]
+    files = [*folder("{phase}/S{n} {who}"), *others]
+    study = coincide.study(files, **question(files, "Unlike the others in their names are 'Practice'", **METHOD)[0])
+    assert (groups(study), {each.file for each in study.skipped}) == (RIGHT, {"Summary.csv", "Practice.csv"})
 
 
 def test_when_nothing_pairs_it_asks():

@@ -170,7 +170,7 @@ def _as_one_session(entries: Entries, *, asking: bool) -> Entries:
     ):
         return entries.with_names(observation=Column.constant("1", len(entries)))
     remedies = [Remedy("Compare the two records as one session.", {"checklist": None, "minimum": None}, "ioa")]
-    if not entries.is_log:
+    if not entries.is_log and len(entries) <= 2 * len(entries.names["interval"]):
         remedies.append(Remedy("Each row is a session.", {"each_row": True}))
     raise Refusal("A study needs a column called observation, session or date.", remedies=remedies, kind="command")
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from coincide.behavior.observations import NO_DAY, Observations
 from coincide.behavior.times import refuse_any
 from coincide.messages import Place, Refusal, Remedy, listed, mention, quoted
 from coincide.options.behavior import BehaviorOptions, StudyOptions
+from coincide.reading.labels import one_key_apart
 from coincide.reading.reading import Reading
 from coincide.sources.spelling import key
 
@@ -64,6 +65,8 @@ def check_pairing(data: Observations, reading: Reading, options: BehaviorOptions
     is_paired = np.isin(occasion, data.cells["occasion"][data.checked])
     if reading.doubts("different-sessions"):
         _check_pairs(data, is_paired)
+    if reading.doubts("near-behaviors") and not reading.exact:
+        _check_behaviors(entries)
     if not isinstance(options, StudyOptions):
         return
     if reading.doubts("two-primaries") and not options.observers:
@@ -117,6 +120,32 @@ def _check_pairs(data: Observations, is_paired: Flags) -> None:
             Remedy("They are of the same session: compare them.", {"accept": ["different-sessions"]}),
             kind="different-sessions",
         )
+
+
+def _check_behaviors(entries: Entries) -> None:
+    """A name that one observer alone uses, and that is one key away from another, would be a behavior of its own."""
+    names = entries.names["behavior"][:-1][:MOST_COMPARED]
+    near = [pair for pair in permutations(range(len(names)), 2) if one_key_apart(*(key(names[i]) for i in pair))]
+    if not near or entries.has("lists") or entries.has("code") or entries.has("subject"):
+        return
+    _, first = entries.groups("behavior", "observer")
+    behavior, observer = entries.codes["behavior"][first], entries.codes["observer"][first]
+    uses = np.bincount(entries.codes["behavior"] + 1)[1:]
+    slips = {
+        typed: meant
+        for typed, meant in near
+        if (behavior == typed).sum() == 1 and len(set(observer[np.isin(behavior, (typed, meant))].tolist())) > 1
+        if (uses[typed], -typed) < (uses[meant], -meant)
+    }
+    refuse_any(
+        np.isin(behavior, list(slips)),
+        "Only one observer has this behavior, and its name is nearly another's:",
+        lambda i: entries.place(int(first[i]), listed([names[behavior[i]], names[slips[behavior[i]]]]), "observer"),
+        "",
+        Remedy("They are one behavior.", {"recode": {f"behavior:{names[a]}": names[b] for a, b in slips.items()}}),
+        Remedy("They are different behaviors.", {"accept": ["near-behaviors"]}),
+        kind="near-behaviors",
+    )
 
 
 def _check_primaries(data: Observations) -> None:

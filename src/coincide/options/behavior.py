@@ -20,6 +20,7 @@ _SETTLED = (
     "time-unit",
     "session-length",
     "near-names",
+    "near-behaviors",
     "no-pairs",
 )  # doubts that a plain table cannot renew
 _HOW = "How agreement is counted. No default"

@@ -272,7 +272,8 @@ def _observation(parts: list[Part], left: list[Part], *, dated: bool) -> Part | 
         numbers = [part for part in numbers if not part.cue or part.hint]
     if cued or numbers:
         return max(reversed(cued or numbers), key=lambda part: len(set(part.values)))
-    return None if dated else next((part for part in reversed(left) if not part.hint), None)
+    last = [part for hint in (None, "client", "observer") for part in reversed(left) if part.hint == hint]
+    return last[0] if last and not dated else None
 
 
 def _order(roles: Mapping[Part, str], stated: Mapping[str, Sequence[str]]) -> tuple[str, Sequence[object]] | None:

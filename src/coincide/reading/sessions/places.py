@@ -50,6 +50,7 @@ class Places:
         if found[0].sessions and self._observers_are_inside(found[0]):
             found = self._meanings(stated | {"observer": [""] * len(self.names)})
         elif "observer" not in stated and not found[0].sessions and not any(map(_could_hold_observers, self.drafts)):
+            self._check_two_sessions(found[0])
             found = self._without_pairs(found, stated)
         if not found[0].sure and self.declared.doubts(ROLES):
             remedies = [Remedy(told(each), self.options(each)) for each in found]
@@ -71,9 +72,10 @@ class Places:
         return {"paths" if self.by_path else "sheets": meaning.pattern}
 
     def stated(self, role: str) -> list[str]:
-        """For each table, the one value that it gives a role, or ''."""
+        """For each table, the one value that it gives a role; or '' for all, if some table has several."""
         found = [self._all_stated(i, role) for i in range(len(self.tables))]
-        return [own[0] if len(set(own) - {""}) == 1 else "" for own in found]
+        single = all(len(set(own) - {""}) == 1 for own in found)
+        return [max(own) if single else "" for own in found]
 
     def _all_stated(self, i: int, role: str) -> list[str]:
         body, draft = self.tables[i].body, self.drafts[i]
@@ -92,7 +94,8 @@ class Places:
         if 1 < len(filled) < len(self.names) and not (found[0].sessions and found[0].sure):
             fewer = self._of_some(filled, stated)
             found = fewer if fewer[0].sessions or "observer" in stated else found
-        if not self.task.many and len(self.names) == 2 and "observer" not in stated and not _names_sessions(found[0]):
+        one_session = not (_names_sessions(found[0]) and self.declared.doubts("different-sessions"))
+        if not self.task.many and len(self.names) == 2 and "observer" not in stated and one_session:
             return [whole_names(self.names)]
         found = [self._without_batches(each, stated) for each in found]
         return found if self.task.many else [_of_one_session(each, stated) for each in found]
@@ -101,6 +104,13 @@ class Places:
         own = {role: [each[i] for i in some] for role, each in stated.items()}
         found = meanings([self.names[i] for i in some], own, lambda i, j: self.distance(some[i], some[j]))
         return [replace(each, sessions=[[some[i] for i in group] for group in each.sessions]) for each in found]
+
+    def _check_two_sessions(self, meaning: Meaning) -> None:
+        """Two files that are given as a pair may be named for two sessions."""
+        if not self.task.many and len(self.names) == 2 and _names_sessions(meaning):
+            remedy = Remedy("They are two observers' records of one session.", self.options(whole_names(self.names)))
+            why = f"The names {listed(self.names)} look like those of two sessions. Check that the files are a pair."
+            raise Refusal(why, remedies=[remedy], kind="different-sessions")
 
     def _without_pairs(self, found: list[Meaning], stated: Mapping[str, Sequence[str]]) -> list[Meaning]:
         """A few files that are named unlike the rest, such as a summary, may be what hides the pairs."""
@@ -142,7 +152,7 @@ class Places:
     def _record(self, i: int) -> list[str]:
         """A table's values, or a log's times."""
         body, draft = self.tables[i].body, self.drafts[i]
-        columns = draft.roles.get("time", draft.values)[:100]
+        columns = draft.roles.get("time") or sorted(draft.values[:100], key=lambda each: key(each.heading))
         rows = slice(MOST_ROWS // max(len(columns), 1))
         cells = [body.columns[draft.columns.index(each)].texts(rows) for each in columns]
         return [key(cell) for row in zip(*cells, strict=True) for cell in row]
@@ -164,7 +174,8 @@ class Places:
         drafts = [draft for draft in dict.fromkeys(self.drafts) if _could_hold_observers(draft)]
         if any(map(values.chooses_columns, drafts)):
             return True
-        if not drafts or hinted_by_values(meaning.distinct("observer")) == "observer":
+        crowded = all(len(group) > 2 for group in meaning.sessions)
+        if not drafts or (hinted_by_values(meaning.distinct("observer")) == "observer" and not crowded):
             return False
         inner = [_inner_observers(draft) for draft in drafts]
         hint = hinted_by_values(name for names, _, _ in inner for name in names)
@@ -175,7 +186,7 @@ class Places:
         if outside <= inside and meaning.sure:
             return False
         two_named = not self.task.many and len(self.names) == 2 and self.by_path
-        if inside <= CLOSER * outside and outside >= NO_BETTER and not two_named:
+        if (crowded and inside < outside) or (inside <= CLOSER * outside and outside >= NO_BETTER and not two_named):
             return True
         if self.declared.doubts(ROLES):
             names, _, options = inner[0]

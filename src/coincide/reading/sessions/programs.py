@@ -14,6 +14,7 @@ from coincide.reading.sessions.meanings import IGNORED, Meaning, meanings
 from coincide.reading.sessions.opening import SessionTable
 from coincide.reading.sessions.places import Places, told, whole_names
 from coincide.reading.sessions.splitting import BELOW
+from coincide.sources.columns import texts_of
 
 Drafts = Mapping[SessionTable, Draft]
 _PEOPLE = ("observer", "role")
@@ -86,6 +87,8 @@ def _observers(drafts: Drafts, declared: Reading, task: Task, *, one_session: bo
     """The observer is a role, a part of the recording's name, or a part of the path; or else the whole name."""
     each_draft = list(dict.fromkeys(drafts.values()))
     names = [name for _, name in _recordings(drafts)]
+    if one_session and len(names) == 1:
+        _check_tracks(each_draft[0], next(iter(drafts)).program)
     if one_session and all(names) and len(set(names)) == len(names):
         return _by_column(each_draft, "name")
     places = Places(drafts, declared, task)
@@ -111,6 +114,27 @@ def _observers(drafts: Drafts, declared: Reading, task: Task, *, one_session: bo
         if found.sessions or not all(names):
             return _given(places, found)
     return _by_column(each_draft, "name") if all(sessions) else {}
+
+
+def _check_tracks(draft: Draft, program: str) -> None:
+    """One Datavyu or ELAN file may hold both observers, in columns or tiers that are named for them."""
+    if program not in ("Datavyu", "ELAN") or "variable" in draft.given:
+        return
+    tracks = texts_of(draft.body.columns[draft.columns.index(draft.roles["variable"][0])].values)
+    remedies = []
+    for each in meanings(tracks, {}, lambda *_: 1.0) if len(tracks) > 1 else ():
+        if each.sessions and len(each.pieces) > 1:
+            roles = {part: role if role == "observer" else "behavior" for part, role in each.roles.items()}
+            options: dict[str, Any] = {"cells": {"behavior": replace(each, roles=roles).pattern}}
+            if len(roles) == 1:  # what the names share is the behavior
+                options["constant"] = {"behavior": "".join(p for p in each.pieces if isinstance(p, str)).strip("-_. ")}
+            remedies.append(Remedy(f"The observers are {listed(each.distinct('observer'), 3)}.", options))
+    if len(tracks) == 2:
+        by_track = {"column": {"observer": ["behavior"]}, "constant": {"behavior": "coded"}}
+        remedies.append(Remedy(f"The observers are {listed(tracks)}.", by_track))
+    if remedies:
+        why = f"The file has only one observer, unless the names {listed(tracks, 4)} tell two apart."
+        raise Refusal(why + " Otherwise give the second observer's file too.", remedies=remedies, kind="one-observer")
 
 
 def _by_column(drafts: Sequence[Draft], role: str) -> dict[str, Any]:

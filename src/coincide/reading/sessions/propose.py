@@ -11,6 +11,7 @@ from coincide.messages import Refusal, listed
 from coincide.reading.apply import assemble, fitting, rated_columns
 from coincide.reading.body import Body
 from coincide.reading.headers import lay_out
+from coincide.reading.hints import hinted_summary
 from coincide.reading.labels import Wanted
 from coincide.reading.propose import with_headings_found
 from coincide.reading.reading import PLAIN, Reading, Skipped, TableRows
@@ -134,6 +135,9 @@ def _drafts(
                 raise Refusal(f"{has}, and no values or times among them. {STUDY_COLUMNS}", kind="layout")
             aside += [SetAside(table.name, NO_OBSERVATIONS) for table in own]
             continue
+        if optional and len(alike) > 1 and _is_summary(draft):
+            aside += [SetAside(table.name, "a summary of agreement") for table in own]
+            continue
         blank = [table for table in own if declared.blank is None and _is_blank(table.body, draft)]
         aside += [SetAside(table.name, BLANK) for table in blank]
         found |= {table: draft for table in own if table not in blank}
@@ -157,6 +161,11 @@ def _holds_observations(draft: Draft, *, sure: bool) -> bool:
         return draft.is_log or bool(draft.pattern)
     numbered = any(map(draft.has, ("unit", "observation", "date"))) or any(each.counts_up for each in draft.keys)
     return sure or numbered or bool(stepping(draft.values))
+
+
+def _is_summary(draft: Draft) -> bool:
+    kinds = {hinted_summary(each.heading) for each in draft.values}
+    return bool(kinds) and kinds <= {"agreement", "share"} and not draft.has("unit") and not draft.has("observer")
 
 
 def _is_blank(body: Body, draft: Draft) -> bool:
@@ -193,6 +202,7 @@ def _finish(drafts: Mapping[SessionTable, Draft], declared: Reading, task: Task)
     meaning = places.propose()
     outside = set(meaning.roles.values()) if meaning else set()
     each_draft = list(dict.fromkeys(drafts.values()))
+    alike = len(drafts) > 1 and len(each_draft) == 1 and len(each_draft[0].values) == 1  # that heading is no observer
     for draft in each_draft:
         for role in outside:  # only some of the tables state it
             draft.lines.pop(role, None)
@@ -201,7 +211,7 @@ def _finish(drafts: Mapping[SessionTable, Draft], declared: Reading, task: Task)
             events.finish_log(draft, outside)
         else:
             values.check_not_events(draft)
-            values.finish_sheet(draft, outside)
+            values.finish_sheet(draft, outside, headed_alike=alike)
     headings = [key(draft.values[0].heading) for draft in each_draft if len(draft.values) == 1]
     if len(set(headings)) == len(headings) == len(each_draft) > 1 and not declared.columns:
         observers = (meaning.values("observer") if meaning else []) or places.stated("observer")

@@ -15,6 +15,7 @@ from coincide.reading.sessions.words import hinted_by_values, hinted_role, names
 SEPARATORS = (" - ", "_", "-", ".", ",", " ")
 BELOW = "\0"  # stands for the rest of paths that have only their first folder in common
 BELOW_IF_ANY = "\1"  # stands for the folders that only some files lie in
+_SHORT_CUES = {"s": "observation", "obs": None}  # the second is short for observer too
 _NUMBER = re.compile(r"\d+")
 _EDGE = " _-.,#()"
 
@@ -42,7 +43,7 @@ class Part:
     def hint(self) -> str | None:
         """The role that the word before a number, or the part's own words, suggest."""
         if self.kind == "number" and self.cue:
-            return "phase" if names_a_phase(self.cue) else "observation" if self.cue == "s" else hinted_role(self.cue)
+            return "phase" if names_a_phase(self.cue) else _SHORT_CUES.get(self.cue, hinted_role(self.cue))
         return hinted_by_values(self.values) if self.kind == "word" else None
 
 

@@ -133,10 +133,11 @@ def observer_candidates(draft: Draft) -> list[tuple[ColumnCells, float]]:
     return sorted(found, key=lambda each: (hinted_by_values(each[0].labels) is None, each[0].is_numeric, each[1]))
 
 
-def finish_sheet(draft: Draft, outside: set[str]) -> None:
+def finish_sheet(draft: Draft, outside: set[str], *, headed_alike: bool) -> None:
     """Say what the headings of the values mean, and give roles to the other columns that tell rows apart.
 
-    `outside` are the roles that paths and sheet names give.
+    `outside` are the roles that paths and sheet names give. `headed_alike` says that all tables have one column
+    of values, under one heading.
     """
     if chooses_columns(draft) and not draft.pattern:
         draft.lines.pop("observer", None)
@@ -151,6 +152,8 @@ def finish_sheet(draft: Draft, outside: set[str]) -> None:
             draft.lines.pop("observer", None)
     if not draft.has("observer") and "observer" not in outside:
         _find_observer(draft)
+        if not (draft.has("observer") or draft.pattern or headed_alike or draft.values[0].hint):
+            draft.pattern = "{observer}"  # one observer's column, in a session that nobody checked
     if not draft.pattern and len(draft.values) > 1:
         one_row_each = not draft.has("unit") and len(draft.groups()) == len(draft.table)
         draft.pattern = "{unit}" if draft.task.trials and one_row_each else "{variable}"  # the steps of a task
@@ -197,8 +200,6 @@ def _find_observer(draft: Draft) -> None:
                 remedies.insert(0 if first else len(remedies), by_headings)
             raise Refusal("Who are the observers?", remedies=remedies, kind=ROLES)
         draft.give("observer", able[0][0])
-    elif not draft.pattern and len(draft.values) == 1 and draft.values[0].hint is None:
-        draft.pattern = "{observer}"
 
 
 def _name_rows(draft: Draft, outside: set[str]) -> None:

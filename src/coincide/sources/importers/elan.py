@@ -153,11 +153,11 @@ def _by_annotation(lines: Lines, top: int, sure: bool) -> list[Annotation] | Non
         cells = [*line[start::step], "", ""][:count]
         return [seconds_in(cell.strip(), row) / (1000 if forms[0] == "ms" else 1) for cell in cells]
 
-    has_duration = forms[2 * step : 3 * step] == forms[:step]
+    has_duration, duration = forms[2 * step : 3 * step] == forms[:step], 0.0
     if has_duration:
         begin, end, duration = times(first, top + 1, 3)
-        has_duration = abs(end - begin - duration) < 0.002 and duration > 0
-    if not (sure or has_duration or forms[0] == "clock" or (start == 2 and not first[1])):
+        has_duration = abs(end - begin - duration) < 0.002
+    if not (sure or (has_duration and duration > 0) or forms[0] == "clock" or (start == 2 and not first[1])):
         return None
     value = start + step * (3 if has_duration else 2)
     annotations = []
