@@ -71,7 +71,7 @@ def _size(record: History) -> Iterator[str]:
         if used != planned:
             excluded = f", and {absent:,} excluded" if absent else ""
             yield f"It has {counted(used, noun)} of {planned:,} planned{excluded}."
-    elif state.current().variable:
+    elif len(state.current().variables) > 1:
         yield from _excluded_from_variables(state, planned, used)
     elif used < planned:
         yield f"Of {planned:,} planned {noun}s, {_were(planned - used)} excluded."

@@ -51,6 +51,8 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tru
         context = {self.by, self.cluster, self.variable} - {None}
         if len(self.source_rows) not in (0, len(self.rows)) or not context <= {*self.header}:
             raise ValueError("the data's row numbers and group columns must belong to its rows and header")
+        if not isinstance(self.reading.get("column", {}), dict):
+            raise ValueError("the data's reading must give its columns by role")
 
     @property
     def is_long(self) -> bool:
