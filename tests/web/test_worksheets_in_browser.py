@@ -203,7 +203,7 @@ def test_a_study_from_several_uploaded_files(page, write):
     field(page, "Or choose files").set_input_files(session(2, "S1", "0122"))
     expect(page.locator("#chosen")).to_contain_text("replaced an earlier one")
     press(page, "Calculate")
-    row = page.locator("#result").get_by_role("row").filter(has_text="baseline").first
+    row = page.locator("#result").get_by_role("row").filter(has_text="baseline", has_not_text=".csv").first
     for percentage in ("50.0", "25.0", "75.0"):  # the mean of 3 in 4 and 1 in 4, and their range
         expect(row).to_contain_text(percentage)
 
