@@ -74,10 +74,15 @@ def suggests_values(name: str) -> bool:
     return not VALUE_WORDS.isdisjoint(words(name))
 
 
+def suggests_remarks(name: str) -> bool:
+    """As 'Notes' and 'Rater 1 comment' do."""
+    return not {"note", "comment", "remark"}.isdisjoint(words(name))
+
+
 def suggests_context(name: str) -> bool:
     """As 'Phase', 'Client ID' and 'Rater 1 notes' do. 'Time 1' and 'Final rater' do not."""
     found = set(words(name))
-    if found & {"note", "comment", "remark", "date"}:
+    if suggests_remarks(name) or "date" in found:
         return True
     return bool(found & CONTEXT_WORDS) and found <= CONTEXT_WORDS | UNIT_WORDS | {"label", "code", "of", "the"}
 

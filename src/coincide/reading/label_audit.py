@@ -25,6 +25,7 @@ MOST_WORDS = 20_000  # labels that are compared letter by letter
 MOST_NAMED = 12  # observers in a remedy
 
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
+_MARKUP = re.compile(r"</?\w+>|&\w+;|\x1b\[[\d;]*m|^[\W_]+|[\W_]+$")
 _LIST = re.compile(r"[,;|]|^[\[{]")
 
 
@@ -167,7 +168,7 @@ class LabelAudit:
         )
 
     def _slips(self) -> Refusal | None:
-        """A word that is used once, and is one key away from a common one."""
+        """A word that is used once, and is one key away from a common one or has only markup around it."""
         common = defaultdict(list)
         for label in (label for label, uses in self._uses.items() if uses >= FEWEST_COMMON and len(label) < 100):
             for form in _with_a_letter_dropped(key(label)):
@@ -175,13 +176,16 @@ class LabelAudit:
         mend = {}
         for label in (label for label, uses in self._uses.items() if uses == 1 and len(label) < 100):
             near = {each for form in _with_a_letter_dropped(key(label)) for each in common.get(form, ())}
-            if near := {each for each in near if one_key_apart(key(label), key(each))}:
+            near = {each for each in near if one_key_apart(key(label), key(each))}
+            if len(bare := _MARKUP.sub("", key(label))) >= 3:
+                near |= {each for each in common.get(bare, ()) if key(each) == bare}
+            if near:
                 mend[label] = max(sorted(near), key=self._uses.__getitem__)
         if not mend:
             return None
         return self._doubt(
             "slip",
-            "A label is used once, and is one key away from a common one:",
+            "A label is used once, and is nearly the same as a common one:",
             list(mend),
             Remedy(f"Read {listed(list(mend))} as {listed(list(mend.values()))}.", {"recode": mend}),
             accepting("slip", f"{listed(list(mend))} is a category of its own."),

@@ -115,6 +115,7 @@ class LongTable:
     @cached_property
     def _rating_like(self) -> list[ColumnSample]:
         found = [each for each in self.samples if is_rating_like(each, self.wanted)]
+        found = [each for each in found if each.filled > 1 and not hints.suggests_remarks(each.written)] or found
         declared = {value_of(label) for label in self.wanted.categories or ()}
         return [each for each in found if each.share_in(declared) >= 0.5] or found
 

@@ -63,8 +63,11 @@ def _crossed(template: str, names: Sequence[str], option: str) -> Split | None:
     return Split(template, parts) if len(parts) >= 4 and crossed >= 0.6 * fitting and crossed else None
 
 
-def around(names: Sequence[str], role: str) -> str:
-    """The pattern in which a role is all that differs between names, as in 'codes_{observer}'. Words stay whole."""
+def around(names: Sequence[str], role: str, option: str) -> str:
+    """The pattern in which a role is all that differs between names, as in 'codes_{observer}'. Words stay whole.
+
+    Where paths differ in their folders too, the role is the file's own name.
+    """
     pieces = [_PIECE.findall(name) for name in names]
     most = min(map(len, pieces)) - 1 if len(set(names)) > 1 else 0
     start = _shared(pieces, most)
@@ -72,7 +75,8 @@ def around(names: Sequence[str], role: str) -> str:
         start -= 1
     end = _shared([each[::-1] for each in pieces], most - start)
     before, after = "".join(pieces[0][:start]), "".join(pieces[0][len(pieces[0]) - end :])
-    return f"{literal(before)}{{{role}}}{literal(after)}"
+    pattern = f"{literal(before)}{{{role}}}{literal(after)}"
+    return f"[**/]{{{role}}}" if None in Pattern(pattern, option, {}).split(names) else pattern
 
 
 def _shared(pieces: Sequence[Sequence[str]], most: int) -> int:

@@ -116,7 +116,7 @@ class SeveralTables:
         names = [body.grid.path if option == "paths" else body.grid.sheet or "" for body in self.bodies]
         noun = "file" if option == "paths" else "sheet"
         parts = Choice(
-            self._inner_agreement or 0, f"The {noun}s are parts of one table.", {option: around(names, noun)}
+            self._inner_agreement or 0, f"The {noun}s are parts of one table.", {option: around(names, noun, option)}
         )
         stated = "observer" in self.reading.roles() or self.reading.layout in ("long", "counts", "table", "observers")
         stated = (
@@ -127,7 +127,7 @@ class SeveralTables:
         choices = [] if stated else ranked(self._as_observers(option, names, noun))
         if option == "paths" and (stated or (not choices and self._inner_agreement is not None)):
             return parts.changes
-        plain = Choice(-1, f"Each {noun} is one observer's.", {option: around(names, "observer")})
+        plain = Choice(-1, f"Each {noun} is one observer's.", {option: around(names, "observer", option)})
         inner = self._inner_agreement
         if (
             option == "paths"
@@ -169,5 +169,5 @@ class SeveralTables:
                     f"Each folder is one observer's: {listed(folders, 4)}.",
                     {option: "{observer}/*"},
                 )
-        pattern = around(names, "observer") if len({name.count("/") for name in names}) == 1 else "[*/]{observer}"
+        pattern = around(names, "observer", option)
         yield Choice(way.agreement, f"Each {noun} is one observer's: {listed(names, 4)}.", {option: pattern})

@@ -115,6 +115,8 @@ class WideTable:
         """The rows of a recurring unit may be unnamed observers, and the columns variables."""
         if self.reading.layout or not self._recurring_units or all(map(_headed_as_observer, rated)):
             return None
+        if any(hints.suggests_observers(each.written) for each in self.samples):
+            return None
         unit = self._recurring_units[0]
         variables = [each.heading for each in rated if each is not unit]
         codes = name_codes(self.body.columns[unit.index])
