@@ -155,3 +155,22 @@ def test_the_command_that_a_refusal_prints_runs(write, shell):
     found = shell(*shlex.split(printed)[1:], "--json")
     assert (stop.returncode, found.returncode) == (2, 0)
     assert json.loads(found.stdout)[0]["estimate"] == alpha(MATRIX)
+
+
+def test_nested_folders_are_asked_about_and_an_exclusion_lists_each_unit(tmp_path):
+    for (i, j), x in np.ndenumerate(MATRIX):
+        path = tmp_path / "study" / f"week {i // 12}" / NAMES[j] / f"film {i // 6}.csv"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text((path.read_text() if path.exists() else "Clip,Code\n") + f"{i % 6 + 1},{WORDS[x]}\n")
+    with pytest.raises(coincide.Refusal) as stop:
+        coincide.alpha(tmp_path)
+    assert coincide.alpha(tmp_path, **stop.value.remedies[0]).estimate == alpha(MATRIX)
+    fewer = coincide.alpha(tmp_path, **stop.value.remedies[0], exclude={"1": "practice"})
+    assert (fewer.estimate, fewer.n_excluded) == (alpha(MATRIX[np.arange(24) % 6 > 0]), 4)
+
+
+@pytest.mark.parametrize("label", ["<b>low</b>", "**low**", "low?"])
+def test_a_label_in_markup_is_asked_about(write, label):
+    with pytest.raises(coincide.Refusal) as stop:
+        coincide.alpha(path := write(WIDE.replace("low", label, 1)))
+    assert coincide.alpha(path, **stop.value.remedies[0]).estimate == alpha(MATRIX)

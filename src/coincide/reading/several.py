@@ -16,10 +16,13 @@ from coincide.reading.choices import Changes, Choice, ask, ranked
 from coincide.reading.labels import Wanted
 from coincide.reading.long import LongRoles, LongTable, is_rating_like
 from coincide.reading.parts import around, crossing
+from coincide.reading.patterns import Pattern
 from coincide.reading.reading import Reading
 from coincide.reading.samples import ColumnSample, agreement_across, families, sample_columns
 from coincide.sources.columns import Column, Numbering, stack
 from coincide.sources.spelling import key, name_key
+
+MOST_FOLDERS = 4  # levels in which an observer is looked for
 
 
 def like_the_rest(bodies: Sequence[Body]) -> list[Body]:
@@ -38,6 +41,24 @@ def like_the_rest(bodies: Sequence[Body]) -> list[Body]:
         return 2 * len(body) > len(model) / 5 and any(2 * len(each & cells) > len(each) > 2 for each in columns)
 
     return [body for body in bodies if tuple(map(key, body.written)) == usual or belongs(body)]
+
+
+def _with_an_observer(names: Sequence[str], option: str) -> Iterator[str]:
+    """Patterns in which a folder, or one part of the last name, is the observer. The rest tells units apart."""
+    depths = {name.count("/") if option == "paths" else 0 for name in names}
+    if len(depths) > 1 or (depth := depths.pop()) > MOST_FOLDERS:
+        return
+    varying = [len({name.split("/")[i] for name in names}) > 1 for i in range(depth)]
+    folders = [f"{{folder{i + 1}}}" if varies else "*" for i, varies in enumerate(varying)]
+    last = list(dict.fromkeys(name.split("/", depth)[-1] for name in names))
+    if split := crossing(last, option):
+        for roles in (("observer", "part"), ("part", "observer")):
+            yield "/".join([*folders, split.pattern(*roles)])
+    for i in (i for i, varies in enumerate(varying) if varies):
+        above = [*folders[:i], "{observer}", *folders[i + 1 :]]
+        yield "/".join([*above, "{part}" if len(last) < len(names) else "*"])
+    if any(varying) and len(last) < len(names):
+        yield "/".join([*folders, "{observer}"])
 
 
 @dataclass(frozen=True)
@@ -111,6 +132,14 @@ class SeveralTables:
         ways = LongTable(body, samples, self.reading, self.wanted).ways()[:1]
         return max([*found, *(way.agreement + hints.suggests_observers(way.observer) for way in ways)], default=None)
 
+    @property
+    def _observers_are_inside(self) -> bool:
+        """Whether the options already place the observers within each table."""
+        reading = self.reading
+        if "observer" in reading.roles() or reading.layout not in (None, "units") or reading.lists or reading.unnamed:
+            return True
+        return any(self.bodies[0].index(name) is not None for name in reading.observers)
+
     def pattern(self, option: str) -> Changes:
         """What the paths or the sheets' names mean. Of sheets it always asks, as one alone may be meant."""
         names = [body.grid.path if option == "paths" else body.grid.sheet or "" for body in self.bodies]
@@ -118,12 +147,7 @@ class SeveralTables:
         parts = Choice(
             self._inner_agreement or 0, f"The {noun}s are parts of one table.", {option: around(names, noun, option)}
         )
-        stated = "observer" in self.reading.roles() or self.reading.layout in ("long", "counts", "table", "observers")
-        stated = (
-            stated
-            or self.reading.lists
-            or any(self.bodies[0].index(name) is not None for name in self.reading.observers)
-        )
+        stated = self._observers_are_inside
         choices = [] if stated else ranked(self._as_observers(option, names, noun))
         if option == "paths" and (stated or (not choices and self._inner_agreement is not None)):
             return parts.changes
@@ -132,6 +156,7 @@ class SeveralTables:
         if (
             option == "paths"
             and len(choices) < 2
+            and len({name.rpartition("/")[0] for name in names}) in (1, len(names))
             and (inner is None or (choices and choices[0].evidence >= inner + 0.1))
         ):
             return (choices or [plain])[0].changes
@@ -149,25 +174,26 @@ class SeveralTables:
         if not (ways := self._ways()):
             return
         way, table = ways[0], self._long(names)
-        if (split := crossing(names, option)) and len(split.parts) == len(names):
-            for place in (0, 1):
-                other = self._per_row([split.parts[i][1 - place] for i in range(len(names))])
-                units, count = combined(way.key.units, other)
-                if count < len(units):
-                    evidence = table.agreement_under(units, way.values)
-                    for role, meaning in (("part", "other units"), ("variable", "variables, each with a result")):
-                        pattern = split.pattern(*(("observer", role), (role, "observer"))[place])
-                        observers, others = (listed(split.values(each), 4) for each in (place, 1 - place))
-                        says = f"{observers} are the observers, and {others} {meaning}."
-                        if role == "part" or (count > way.key.n_units and len(way.values) == 1):
-                            yield Choice(evidence + 0.01 * (role == "part"), says, {option: pattern})
-        elif option == "paths" and all(name.count("/") == 1 for name in names):
-            folders = list(dict.fromkeys(name.partition("/")[0] for name in names))
-            if 1 < len(folders) < len(names):
-                yield Choice(
-                    way.agreement + 0.01,
-                    f"Each folder is one observer's: {listed(folders, 4)}.",
-                    {option: "{observer}/*"},
-                )
-        pattern = around(names, "observer", option)
-        yield Choice(way.agreement, f"Each {noun} is one observer's: {listed(names, 4)}.", {option: pattern})
+        for text in _with_an_observer(names, option):
+            pattern = Pattern(text, option, {})
+            if len(parts := [each for each in pattern.split(names) if each]) < len(names):
+                continue
+            at = pattern.roles.index("observer")
+            observers, rest = [each[at] for each in parts], [" ".join(each[:at] + each[at + 1 :]) for each in parts]
+            units, count = combined(way.key.units, self._per_row(rest))
+            if count == len(units) or not 1 < len(set(observers)) < len(names):
+                continue
+            evidence = table.agreement_under(units, way.values)
+            who, others = (listed(list(dict.fromkeys(each)), 4) for each in (observers, rest))
+            says = f"{who} are the observers"
+            yield Choice(
+                evidence + 0.01, f"{says}, and {others} other units." if any(rest) else f"{says}.", {option: text}
+            )
+            if (
+                pattern.roles.count("part") == len(pattern.roles) - 1 == 1 == len(way.values)
+                and count > way.key.n_units
+            ):
+                says += f", and {others} variables, each with a result."
+                yield Choice(evidence, says, {option: text.replace("{part}", "{variable}")})
+        says = f"Each {noun} is one observer's: {listed(names, 4)}."
+        yield Choice(way.agreement, says, {option: around(names, "observer", option)})

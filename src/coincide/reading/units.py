@@ -183,12 +183,21 @@ def without_excluded(table: Tidy, reading: Reading) -> tuple[Tidy, Tidy | None, 
     if not len(kept := np.flatnonzero(reason < 0)):
         raise Refusal("There are no ratings: every unit is excluded.", kind="empty")
     gone = table.take_rows(np.flatnonzero(reason >= 0))
-    codes, count = _unit_codes(gone, [role for role in (GROUP, CLUSTER, "unit") if role in gone])
-    restarts = CLUSTER in table and len(table["unit"].values) < combined(table[CLUSTER].codes, table["unit"].codes)[1]
-    units = Units(gone, codes, count, (CLUSTER,) if restarts else ())
+    units = _excluded_units(table, gone)
     reasons = [text or "excluded" for text in reading.exclude.values()]
-    left_out = units.left_out(np.arange(count), Names(pick(reasons, reason[reason >= 0][units.first])))
+    left_out = units.left_out(np.arange(units.count), Names(pick(reasons, reason[reason >= 0][units.first])))
     return table.take_rows(kept).noting(exclusion_note(left_out)), gone, left_out
+
+
+def _excluded_units(table: Tidy, gone: Tidy) -> Units:
+    """Each unit once, whatever its variables, and named with its cluster or contexts if names restart in those."""
+    restarts = CLUSTER in table and len(table["unit"].values) < combined(table[CLUSTER].codes, table["unit"].codes)[1]
+    naming = [CLUSTER] if restarts else []
+    known = [role for role in (GROUP, CLUSTER, "observer", "variable", "unit") if role in gone.down]
+    if "observer" in gone and _unit_codes(gone, known)[1] < len(gone.marks):
+        naming += [role for role in gone.down if role not in (*NAMED, *FIGURES, FREQUENCY)]
+    roles = [role for role in dict.fromkeys([GROUP, CLUSTER, *naming, "unit"]) if role in gone]
+    return Units(gone, *_unit_codes(gone, roles), tuple(naming))
 
 
 def exclusion_note(left_out: LeftOut) -> Note:
