@@ -29,7 +29,7 @@ def read(data: Source, options: ReadOptions) -> TidyRows:
     """
     if options.pseudonymize:
         raise Refusal("This shows the data's own names and headings, so it takes no " + mention("pseudonymize") + ".")
-    from coincide.behavior.shown import holds_sessions, read_as_sessions
+    from coincide.methods.sessions.data.preview import holds_sessions, read_as_sessions
 
     if not may_be_large(Opened.of(data)) and holds_sessions(data, options):
         return tidy_rows(*read_as_sessions(data, options), options)

@@ -4,8 +4,6 @@ import os
 from collections.abc import Iterable
 from typing import Any, Protocol, TypeAlias
 
-from coincide.behavior.ioa import IOAResult, IOAResults
-from coincide.behavior.study import Study
 from coincide.methods.categories.agreement_working import AgreementWorking
 from coincide.methods.categories.alpha_working import AlphaWorking
 from coincide.methods.categories.diagnostics import Diagnostics
@@ -15,6 +13,8 @@ from coincide.methods.scores.ccc_working import CCCWorking
 from coincide.methods.scores.diagnostics import ScoreDiagnostics
 from coincide.methods.scores.icc_reml import REMLWorking
 from coincide.methods.scores.icc_working import AnovaWorking, ICCWorking
+from coincide.methods.sessions.ioa import IOAResult, IOAResults
+from coincide.methods.sessions.study import Study
 from coincide.sources.files import Upload
 
 __all__ = [

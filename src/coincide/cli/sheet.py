@@ -9,7 +9,7 @@ import click
 from coincide.messages import Refusal, mention, printable
 from coincide.options import kinds
 from coincide.options.base import declared
-from coincide.options.behavior import IOAOptions
+from coincide.options.sessions import IOAOptions
 
 # For each kind of sheet: the options that only some kinds take, and a command and method that read it.
 _KINDS = {
@@ -50,7 +50,7 @@ def sheet(
       coincide sheet trial --trials 10 --client C01 -o matching.xlsx
       coincide sheet totals --observers T01,S01
     """
-    from coincide.report.workbook import blank
+    from coincide.methods.sessions import blank_sheets as blank
 
     takes, command, method = _KINDS[kind]
     given = {name: value for name, value in given.items() if value is not None}

@@ -11,7 +11,7 @@ import numpy as np
 from coincide.api import COMMANDS
 from coincide.messages import Note, Refusal
 from coincide.options.base import Options, declared
-from coincide.options.behavior import BehaviorOptions
+from coincide.options.sessions import BehaviorOptions
 from coincide.record.fields import BEHAVIOR
 from coincide.record.plan import Plan
 from coincide.results import Outcome

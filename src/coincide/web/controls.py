@@ -6,8 +6,8 @@ from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from coincide.api import Command
-from coincide.behavior.methods import METHODS
 from coincide.messages import spelled
+from coincide.methods.sessions.ioa_methods import METHODS
 from coincide.options import kinds
 from coincide.options.base import Option, declared
 from coincide.web.submission import OWN_MATRIX, takes_lines

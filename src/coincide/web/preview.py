@@ -6,15 +6,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from coincide.api import Command
-from coincide.behavior.observed import observe
 from coincide.data.dataset import Dataset
 from coincide.messages import Refusal, counted
 from coincide.methods.categories.method import DeclaredMethod
+from coincide.methods.sessions.data.observed import observe
 from coincide.methods.shared.variables import options_for
 from coincide.options.base import declared
-from coincide.options.behavior import BehaviorOptions
 from coincide.options.categories import CategoryOptions
 from coincide.options.ratings import ReadingOptions
+from coincide.options.sessions import BehaviorOptions
 from coincide.reading.body import Body
 from coincide.reading.headers import find_header
 from coincide.reading.labels import Wanted

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from coincide.api import Command
-from coincide.behavior.methods import METHODS
 from coincide.messages import Mention
+from coincide.methods.sessions.ioa_methods import METHODS
 from coincide.options.base import declared
 from coincide.report.spelling import Spelling
 from coincide.web.catalog import WORKSHEETS

@@ -1,0 +1,1 @@
+"""From the tidy tables of sessions to checked pairs of records, which the methods take as arrays."""
