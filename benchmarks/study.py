@@ -1,7 +1,8 @@
 """A year of a clinic's data, summarized, against the time that Polars takes only to read and sort the same file.
 
 10,000 observations of 10 minutes, all with two observers, four behaviors and 2 million events, in shuffled rows.
-Then a tenth of a year as a folder of exports or data sheets, against the time that `json` or Polars takes only to read the files.
+Then a tenth of a year as a folder of exports or data sheets, against the time that `json` or Polars takes only
+to read the files.
 
     python benchmarks/study.py
 """

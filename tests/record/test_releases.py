@@ -10,7 +10,7 @@ from coincide.record import Record, releases, superseded, verify_content
 from coincide.record.figures import LISTED
 from coincide.record.releases import LIMITS, MethodChange
 from coincide.record.superseded import is_earlier
-from coincide.record.table import Table
+from coincide.record.table import StoredTable
 
 WEIGHTED = MethodChange(
     release=__version__,
@@ -137,7 +137,7 @@ def test_a_method_that_now_stops_leaves_the_record_usable(monkeypatch, write, tm
     def stop(*given, **more):
         raise Refusal("Ann's episodes do not overlap.", kind=kind)
 
-    monkeypatch.setattr(Table, "compute", stop)
+    monkeypatch.setattr(StoredTable, "compute", stop)
     assert not record.verify(path)
     kind = "unpaired"
     assert "episodes do not overlap" in str(record.verify(path))

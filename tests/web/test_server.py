@@ -12,7 +12,7 @@ from web.driving import example, file, running_app
 from coincide.messages import Refusal
 from coincide.web import limits
 from coincide.web.catalog import WORKSHEETS
-from coincide.web.lanes import Lane
+from coincide.web.workers import Worker
 
 ASKED = {"command": "ac1", "text": example("ac1-ratings.csv")}
 
@@ -83,14 +83,14 @@ def test_a_busy_port_is_explained(shell):
     assert "another program is using it" in done.stderr
 
 
-def test_a_lane_goes_on_after_work_that_is_too_long_or_dies():
-    lane = Lane(int, seconds=0.2)
+def test_a_worker_goes_on_after_work_that_is_too_long_or_dies():
+    worker = Worker(int, seconds=0.2)
     try:
         with pytest.raises(Refusal, match=r"stopped after 0\.2 seconds"):
-            lane.run(time.sleep, 600)
-        lane.seconds = 60
+            worker.run(time.sleep, 600)
+        worker.seconds = 60
         with pytest.raises(Refusal, match="stopped short"):
-            lane.run(os._exit, 1)
-        assert lane.run(abs, -2) == 2
+            worker.run(os._exit, 1)
+        assert worker.run(abs, -2) == 2
     finally:
-        lane.close()
+        worker.close()

@@ -50,7 +50,7 @@ def sheet(
       coincide sheet trial --trials 10 --client C01 -o matching.xlsx
       coincide sheet totals --observers T01,S01
     """
-    from coincide.methods.sessions import blank_sheets as blank
+    from coincide.methods.sessions import blank_sheets
 
     takes, command, method = _KINDS[kind]
     given = {name: value for name, value in given.items() if value is not None}
@@ -58,15 +58,17 @@ def sheet(
         raise Refusal(f"The {kind} sheet does not take " + mention(name) + ".", kind="option")
     if kind == "interval":
         times = declared(IOAOptions)
-        form = blank.interval_form(
+        form = blank_sheets.interval_form(
             times["bin"].read(given.get("bin", 10)), times["duration"].read(given.get("duration", 600))
         )
     elif kind == "trial":
-        form = blank.trial_form(given.get("trials", 20))
+        form = blank_sheets.trial_form(given.get("trials", 20))
     else:
-        form = blank.totals_form(given.get("sessions", 30))
+        form = blank_sheets.totals_form(given.get("sessions", 30))
     facts = {"Client": client, "Phase": given.get("phase", "")}
-    content = blank.content(form, facts, _names(behavior), _names(observers) or ["Observer 1", "Observer 2"], paper)
+    content = blank_sheets.content(
+        form, facts, _names(behavior), _names(observers) or ["Observer 1", "Observer 2"], paper
+    )
     path = output or Path(f"{kind}-sheet.xlsx")
     _create(path, content)
     following = shlex.join(["coincide", command, str(path), "--method", method])

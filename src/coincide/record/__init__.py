@@ -10,7 +10,7 @@ from coincide.record.plan import Plan
 from coincide.record.plan_text import read_plan, template
 from coincide.record.record import Record
 from coincide.record.reporting import describe, render
-from coincide.record.standing import status
+from coincide.record.status_line import status
 from coincide.record.verification import Verification, verify_content
 
 __all__ = [

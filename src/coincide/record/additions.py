@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from coincide.messages import Refusal, listed
-from coincide.record.table import Table
+from coincide.record.table import StoredTable
 from coincide.record.unit_names import SESSION, UnitName, session_of
 
 # A row as its filled cells, so that tables with different columns compare.
@@ -21,12 +21,12 @@ _RECORDED = ("time", "value")  # a row with neither says only that a behavior wa
 class Growth:
     """How new data relate to those stored. `added` has the new rows, if any; the others name stored sessions."""
 
-    added: Table | None
+    added: StoredTable | None
     changed: list[UnitName]
     left_out: list[UnitName]
 
 
-def growth(as_read: Table, corrected: Table, new: Table) -> Growth:
+def growth(as_read: StoredTable, corrected: StoredTable, new: StoredTable) -> Growth:
     """Compare new data with a record's. A rating that was corrected may stand in them with either value."""
     mended = {old: now for old, now in zip(_cells(as_read), _cells(corrected), strict=True) if old != now}
     given = [mended.get(row, row) for row in _cells(new)]
@@ -39,11 +39,11 @@ def growth(as_read: Table, corrected: Table, new: Table) -> Growth:
         fresh |= set(rows - before)
     left_out = [session for session, observer in stored if (session, observer) not in found]
     rows_added = [row for row, cells in zip(new.rows, given, strict=True) if cells in fresh]
-    added = Table(layout="behavior", header=new.header, rows=rows_added) if rows_added else None
+    added = StoredTable(layout="behavior", header=new.header, rows=rows_added) if rows_added else None
     return Growth(added, list(dict.fromkeys(changed)), list(dict.fromkeys(left_out)))
 
 
-def joined(tables: Sequence[Table]) -> Table:
+def joined(tables: Sequence[StoredTable]) -> StoredTable:
     """The rows of each table in turn, under all their columns."""
     header = list(dict.fromkeys(name for table in tables for name in table.header))
     rows = []
@@ -51,10 +51,10 @@ def joined(tables: Sequence[Table]) -> Table:
         places = [table.header.index(name) if name in table.header else None for name in header]
         same = table.header == header
         rows += table.rows if same else [[None if i is None else row[i] for i in places] for row in table.rows]
-    return Table(layout="behavior", header=header, rows=rows)
+    return StoredTable(layout="behavior", header=header, rows=rows)
 
 
-def check_alike(stored: Table, new: Table, *, listed_only: bool) -> None:
+def check_alike(stored: StoredTable, new: StoredTable, *, listed_only: bool) -> None:
     """Refuse new sessions that would be read otherwise if they came together with the earlier ones."""
     together = "Give the earlier files and the new ones together, and the new sessions will be added."
     if differing := [name for name in (*SESSION, "date", "time") if (name in stored.header) != (name in new.header)]:
@@ -71,7 +71,7 @@ def check_alike(stored: Table, new: Table, *, listed_only: bool) -> None:
         )
 
 
-def _cells(table: Table) -> Iterator[Cells]:
+def _cells(table: StoredTable) -> Iterator[Cells]:
     for row in table.rows:
         yield frozenset((name, cell) for name, cell in zip(table.header, row, strict=True) if cell is not None)
 
@@ -88,7 +88,7 @@ def _is_recorded(row: Cells) -> bool:
     return any(name in _RECORDED for name, _ in row)
 
 
-def _behaviors(table: Table) -> dict[str | None, set[str]]:
+def _behaviors(table: StoredTable) -> dict[str | None, set[str]]:
     found = defaultdict[str | None, set[str]](set)
     for row in map(dict, _cells(table)):
         found[row.get("client")].add(row.get("behavior", ""))

@@ -15,9 +15,9 @@ from coincide.options.ratings import CoefficientOptions
 from coincide.reading.in_memory import Read
 from coincide.reading.labels import NO_VALUE, Wanted
 from coincide.reading.read import read_whole
-from coincide.record.arranging import contingency_table, stored_table
 from coincide.record.plan import Plan
-from coincide.record.table import Table
+from coincide.record.table import StoredTable
+from coincide.record.table_layout import contingency_table, stored_table
 from coincide.results import Outcome, Results
 from coincide.sources.columns import texts_of
 from coincide.sources.files import Source
@@ -25,7 +25,7 @@ from coincide.sources.spelling import key, label_text
 from coincide.stats.chance import MODELS
 
 
-def capture(source: Source, plan: Plan, outcome: Outcome) -> tuple[Table, list[str]]:
+def capture(source: Source, plan: Plan, outcome: Outcome) -> tuple[StoredTable, list[str]]:
     """The data behind an outcome, and the notes on how the source was read.
 
     Units that the plan leaves out are stored too, so that it leaves them out again; excluded ones without ratings.
@@ -43,7 +43,7 @@ def capture(source: Source, plan: Plan, outcome: Outcome) -> tuple[Table, list[s
     return table, [*map(str, dict.fromkeys(notes)), *_rearrangements(read, table)]
 
 
-def _rearrangements(read: Read, table: Table) -> Iterator[str]:
+def _rearrangements(read: Read, table: StoredTable) -> Iterator[str]:
     layout = read.reading.layout
     if layout == "observers" and table.layout == "units":
         yield "The source has a row per observer. The record stores it turned, with a row per unit."
@@ -62,13 +62,13 @@ def _wanted(plan: Plan, options: CoefficientOptions) -> Wanted:
     return Wanted(scores=True, missing=options.marks)
 
 
-def _behavior(outcome: Any) -> tuple[Table, list[str]]:
+def _behavior(outcome: Any) -> tuple[StoredTable, list[str]]:
     frame = outcome.table()
     rows = [[label_text(cell) or None for cell in row] for row in frame.rows()]
     first: Any = outcome[0] if isinstance(outcome, Results) else outcome
     notes = [*first.observed.reading_notes, *(f"Not used: {each.file} ({each.reason})." for each in first.skipped)]
     notes += [f"No second observer's file goes with {file}." for file in getattr(first, "unpaired", ())]
-    return Table(layout="behavior", header=frame.columns, reading=first.observed.reading or {}, rows=rows), notes
+    return StoredTable(layout="behavior", header=frame.columns, reading=first.observed.reading or {}, rows=rows), notes
 
 
 def _check_missing_marks(table: Tidy, plan: Plan, options: CoefficientOptions) -> None:

@@ -77,7 +77,7 @@ def broken_links(file: dict[str, Any]) -> Iterator[str]:
     if file.get("fingerprint") != previous:
         yield (
             f"After entry {len(file['entries'])}: the trail does not end at the record's fingerprint. "
-            "Entries were removed from its end or moved, or the fingerprint was edited."
+            "SessionEntries were removed from its end or moved, or the fingerprint was edited."
         )
 
 

@@ -10,7 +10,7 @@ from coincide.messages import Refusal, listed, mention, quoted
 from coincide.reading.cells import items_in
 from coincide.reading.labels import BLANKS, NO_VALUE, numbers_in
 from coincide.record.plan import Plan
-from coincide.record.table import Row, Table, as_list
+from coincide.record.table import Row, StoredTable, as_list
 from coincide.record.unit_names import UnitName, context_columns, listed_in_full, unit_of, units_of
 from coincide.sources.spelling import key, tidy
 
@@ -28,7 +28,13 @@ class Change(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def find_change(
-    table: Table, plan: Plan, unit: str, observer: str | None, value: str, was: str | None, where: Mapping[str, str]
+    table: StoredTable,
+    plan: Plan,
+    unit: str,
+    observer: str | None,
+    value: str,
+    was: str | None,
+    where: Mapping[str, str],
 ) -> Change:
     """The change that a user's words ask for."""
     if table.layout == "table":
@@ -69,7 +75,7 @@ def find_change(
     return Change(unit, observer, narrowed, old, new)
 
 
-def corrected(table: Table, change: Change) -> Table:
+def corrected(table: StoredTable, change: Change) -> StoredTable:
     """The table after a change. The table given stays as it is."""
     index, row, column = _locate(table, change)
     if table.layout == "counts":
@@ -91,7 +97,7 @@ def corrected(table: Table, change: Change) -> Table:
     return msgspec.structs.replace(table, rows=rows, source_rows=table.source_rows + added)
 
 
-def _relisted(table: Table, row: Row, change: Change) -> str | None:
+def _relisted(table: StoredTable, row: Row, change: Change) -> str | None:
     ratings = items_in(row[1] or "[]")
     if change.old is not None and change.old not in ratings:
         raise Refusal(f"Unit '{unit_of(table, row)}' has no rating {quoted(change.old)}.")
@@ -100,7 +106,7 @@ def _relisted(table: Table, row: Row, change: Change) -> str | None:
     return as_list(ratings)
 
 
-def unit_in_full(table: Table, change: Change) -> UnitName:
+def unit_in_full(table: StoredTable, change: Change) -> UnitName:
     """The unit that a change is about, with every column that is needed to find it."""
     return unit_of(table, next(iter(_rows_of(table, change).values())))
 
@@ -110,7 +116,7 @@ def shown(value: str | None) -> str:
     return "missing" if value is None else quoted(value)
 
 
-def _columns(table: Table) -> tuple[int, int | None, int]:
+def _columns(table: StoredTable) -> tuple[int, int | None, int]:
     """The columns of units, observers and values. The last two mean something only with a row per rating."""
     if table.layout != "behavior":
         return (0, 1, 2) if table.is_long else (0, None, 0)
@@ -118,11 +124,11 @@ def _columns(table: Table) -> tuple[int, int | None, int]:
     return interval, observer, value
 
 
-def _position(table: Table, name: str) -> int:
+def _position(table: StoredTable, name: str) -> int:
     return table.header.index(_spelled(name, table.header, "column"))
 
 
-def _named(table: Table, text: str, names: Sequence[str]) -> tuple[str, dict[str, str]]:
+def _named(table: StoredTable, text: str, names: Sequence[str]) -> tuple[str, dict[str, str]]:
     """A unit's own name, and what else the text says of it if it is a name in full, as results list them."""
     if text not in names and key(text) not in map(key, names):
         units = [unit for unit in units_of(table) if unit.context and unit.is_called(text)]
@@ -136,7 +142,7 @@ def _named(table: Table, text: str, names: Sequence[str]) -> tuple[str, dict[str
     return _spelled(text, names, "unit"), {}
 
 
-def _rows_of(table: Table, change: Change) -> dict[int, Row]:
+def _rows_of(table: StoredTable, change: Change) -> dict[int, Row]:
     """The rows of the one unit that a change names, by their places."""
     units = _columns(table)[0]
     wanted = {_position(table, name): value for name, value in change.where.items()}
@@ -154,7 +160,7 @@ def _rows_of(table: Table, change: Change) -> dict[int, Row]:
     return rows
 
 
-def _locate(table: Table, change: Change) -> tuple[int, Row, int]:
+def _locate(table: StoredTable, change: Change) -> tuple[int, Row, int]:
     """A rating's row number, a copy of that row, and its column. A long table gets a new row for a rating it lacks."""
     _, observers, column = _columns(table)
     rows = _rows_of(table, change)

@@ -14,7 +14,7 @@ from coincide.record.fields import VERIFIER
 from coincide.record.figures import Figure
 from coincide.record.plan import Plan
 from coincide.record.superseded import Superseded, is_earlier
-from coincide.record.table import Table
+from coincide.record.table import StoredTable
 from coincide.record.unit_names import sessions_of
 from coincide.version import __version__
 
@@ -62,7 +62,7 @@ class Run(_Entry, frozen=True, kw_only=True, tag="run"):
     notes: list[str]
     absent: dict[str, str] = {}
     result: list[Figure]
-    data: Table
+    data: StoredTable
 
 
 class Addition(_Entry, frozen=True, kw_only=True, tag="addition"):
@@ -73,7 +73,7 @@ class Addition(_Entry, frozen=True, kw_only=True, tag="addition"):
     notes: list[str]
     absent: dict[str, str]
     result: list[Figure]
-    data: Table
+    data: StoredTable
 
 
 class Correction(_Entry, frozen=True, kw_only=True, tag="correction"):
@@ -125,7 +125,7 @@ class State:
 
     plan: Plan
     run: Run | None = None
-    data: Table | None = None
+    data: StoredTable | None = None
     corrections: int = 0
     result: list[Figure] | None = None
     additions: tuple[Addition, ...] = ()
@@ -174,7 +174,7 @@ class State:
         latest = {each.signature.gate: each.signature.release for each in self.signed}
         return any(is_earlier(release, change.release) for release in latest.values() for change in changes)
 
-    def current(self) -> Table:
+    def current(self) -> StoredTable:
         """The data of the present result."""
         if self.data is None or self.result is None:
             raise Refusal("The record has no result under its present plan. Run it on the data first.")

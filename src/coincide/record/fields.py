@@ -7,6 +7,7 @@ from typing import Any, Literal
 from coincide.api import COMMANDS
 from coincide.messages import Refusal, mention, quoted
 from coincide.options.base import Option, declared
+from coincide.stats.chance import MODELS
 
 VERIFIER = "verifier"
 GATES = (
@@ -15,7 +16,7 @@ GATES = (
 )
 USUAL_GATES = ("statistical", "clinical-measurement")
 NO_DEFAULT = ("agreement", "measure", "method")
-AGREEMENT = ("ac1", "fleiss", "cohen", "brennan-prediger", "percent")
+AGREEMENT = tuple(command for command, model in MODELS.items() if not model.uses_distances)
 CATEGORICAL, SCORES, BEHAVIOR = (*AGREEMENT, "alpha"), ("icc", "ccc"), ("ioa", "study")
 PLANNED = (*CATEGORICAL, *SCORES, *BEHAVIOR)
 

@@ -12,7 +12,7 @@ from coincide.record.entries import Addition, Run
 from coincide.record.fields import FIELDS
 from coincide.record.history import History
 from coincide.record.plan import Plan
-from coincide.record.table import Table
+from coincide.record.table import StoredTable
 
 _WORD = re.compile(r"[^\W_]+")
 _STORED_NAMES = ("client", "observer", "behavior")
@@ -42,7 +42,7 @@ def _search_plan(known: KnownNames, plan: Plan) -> None:
     search_reading(known, Reading.declared(cast(SourceOptions, plan.options())))
 
 
-def _names_in(table: Table) -> list[list[str]]:
+def _names_in(table: StoredTable) -> list[list[str]]:
     if table.layout == "behavior":
         stored = {name: table.distinct(i) for i, name in enumerate(table.header) if name in _STORED_NAMES}
         composed = [name for name in stored.pop("behavior", ()) if ": " in name]  # with a subject or a modifier

@@ -8,9 +8,9 @@ from coincide.data.names import label_text
 from coincide.messages import quoted
 from coincide.options.base import Option
 from coincide.options.ioa_methods import OTHERS
+from coincide.record.design_checks import lists_raters
 from coincide.record.fields import BEHAVIOR, CATEGORICAL, FIELDS, Field, plan_options
 from coincide.record.history import History
-from coincide.record.holding import lists_raters
 from coincide.record.plan import Plan
 from coincide.report.document import Block, Facts, Paragraph, Table
 

@@ -20,11 +20,11 @@ from coincide.record.additions import check_alike, growth, joined
 from coincide.record.capture import capture
 from coincide.record.checking import Fault, PlanRefusal, check_plan, gate_name
 from coincide.record.corrections import corrected, find_change
+from coincide.record.design_checks import check_design, in_the_data
 from coincide.record.entries import Addition, Amendment, Correction, Entry, Freeze, Run, Signature, SourceFile, State
 from coincide.record.fields import BEHAVIOR, VERIFIER
 from coincide.record.figures import difference, figures_of
 from coincide.record.history import History
-from coincide.record.holding import hold, in_the_data
 from coincide.record.plan import Plan
 from coincide.record.plan_text import read_plan
 from coincide.record.refusals import NotAsPlanned, changes_in
@@ -106,7 +106,7 @@ class Record(History):
             hashes = [{file.sha256 for file in each} for each in (files, state.files)]
             if state.corrections or not files or hashes[0] != hashes[1] or run.absent != state.absent:
                 raise Refusal("This record already has a run. " + _ask_for_reason(state))
-        hold(table, self.plan, outcome, run.absent)
+        check_design(table, self.plan, outcome, run.absent)
         self._add(run)
         return self._own(outcome)
 
@@ -134,7 +134,7 @@ class Record(History):
         outcome = table.compute(self.plan)
         arrived = in_the_data(table, self.plan, list(state.absent))
         absent = {name: why for name, why in state.absent.items() if name not in arrived} | run.absent
-        hold(table, self.plan, outcome, absent)
+        check_design(table, self.plan, outcome, absent)
         files = [file for file in run.files if file not in state.files]
         notes = list(dict.fromkeys([*self.origin[1], *run.notes])) if found.left_out else run.notes
         result = figures_of(outcome)
@@ -166,7 +166,7 @@ class Record(History):
         table = corrected(table, change)
         try:
             outcome = table.compute(self.plan, *self.origin)
-            hold(table, self.plan, outcome, self.state.absent)
+            check_design(table, self.plan, outcome, self.state.absent)
         except Refusal as refusal:
             why_not = "The correction was not made, as the plan would then give no result. "
             raise NotAsPlanned(why_not + refusal.message, remedies=refusal.remedies, kind=refusal.kind) from None
@@ -199,7 +199,7 @@ class Record(History):
             return None  # an excluded unit's ratings were not stored
         try:
             outcome = table.compute(plan, *self.origin)
-            hold(table, plan, outcome, self.state.absent)
+            check_design(table, plan, outcome, self.state.absent)
         except Refusal:
             return None
         return outcome

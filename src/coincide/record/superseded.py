@@ -10,7 +10,7 @@ from coincide.messages import Refusal
 from coincide.record.figures import Difference, Figure
 from coincide.record.plan import Plan
 from coincide.record.releases import METHOD_CHANGES, MethodChange, StoredResult
-from coincide.record.table import Table
+from coincide.record.table import StoredTable
 from coincide.version import __version__
 
 
@@ -41,7 +41,7 @@ def is_earlier(one: str, other: str) -> bool:
 class ChangesSince:
     """The changes to one plan's command since the release that computed its result."""
 
-    def __init__(self, release: str, plan: Plan, table: Table) -> None:
+    def __init__(self, release: str, plan: Plan, table: StoredTable) -> None:
         self.release, self.plan, self.table, self.options = release, plan, table, plan.options()
         self.changes = [
             change

@@ -27,7 +27,7 @@ def as_list(ratings: Sequence[str]) -> str | None:
     return json.dumps(list(ratings), ensure_ascii=False) if ratings else None
 
 
-class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+class StoredTable(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """The first column names the units. A long table goes on with observer and value; the others with a column per
     observer or category, or one of lists. Then come the columns `variable`, `by` and `cluster`. A gap is None.
 

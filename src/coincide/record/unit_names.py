@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from coincide.messages import MOST_LISTED
-from coincide.record.table import Row, Table
+from coincide.record.table import Row, StoredTable
 from coincide.sources.spelling import key
 
 SESSION = ("client", "phase", "observation")
@@ -45,20 +45,20 @@ def _words(texts: Iterable[str]) -> Counter[str]:
     return Counter(word for text in texts for word in re.findall(r"[^\s,;:=()/']+", key(text)))
 
 
-def context_columns(table: Table) -> list[int]:
+def context_columns(table: StoredTable) -> list[int]:
     """The columns that tell apart units of one name."""
     if table.layout != "behavior":
         return table.context
     return [i for i, name in enumerate(table.header) if name in (*SESSION, "behavior")]
 
 
-def unit_of(table: Table, row: Row) -> UnitName:
+def unit_of(table: StoredTable, row: Row) -> UnitName:
     """The unit of one row. In the tables of ioa and study it is an interval or trial."""
     column = table.header.index("interval") if table.layout == "behavior" else 0
     return UnitName.of(row[column], {table.header[i]: row[i] for i in context_columns(table)})
 
 
-def units_of(table: Table) -> list[UnitName]:
+def units_of(table: StoredTable) -> list[UnitName]:
     """Each unit once. A contingency table and a log name none."""
     if table.layout == "table" or (table.layout == "behavior" and "interval" not in table.header):
         return []
@@ -70,7 +70,7 @@ def session_of(row: Mapping[str, str | None]) -> UnitName:
     return UnitName.of(row.get("observation"), {column: row.get(column) for column in ("client", "phase", "date")})
 
 
-def sessions_of(table: Table) -> list[UnitName]:
+def sessions_of(table: StoredTable) -> list[UnitName]:
     """Each session of a study once."""
     columns = {name: i for i, name in enumerate(table.header) if name in (*SESSION, "date")}
     distinct = dict.fromkeys(tuple(row[i] for i in columns.values()) for row in table.rows)

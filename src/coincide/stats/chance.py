@@ -181,4 +181,4 @@ class Cohen(ChanceModel):
         return terms.products(*terms.shares) if terms.sum_of_weights is None and len(terms.shares) == 2 else ""
 
 
-MODELS = {each.command: each for each in (NoChance(), BrennanPrediger(), Gwet(), Fleiss(), Krippendorff(), Cohen())}
+MODELS = {each.command: each for each in (Gwet(), Fleiss(), Cohen(), BrennanPrediger(), NoChance(), Krippendorff())}

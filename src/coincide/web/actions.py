@@ -10,11 +10,11 @@ from coincide.messages import Refusal
 from coincide.record import PlanRefusal
 from coincide.web import records
 from coincide.web.catalog import WORKSHEETS
+from coincide.web.documents import Shown
 from coincide.web.planning import refused_plan
 from coincide.web.preview import preview
 from coincide.web.remedies import answer
 from coincide.web.replies import Reply, answered, refused
-from coincide.web.showing import Shown
 from coincide.web.submission import Submission
 
 

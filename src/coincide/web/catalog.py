@@ -21,7 +21,7 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Worksheet:
+class CatalogEntry:
     """`header` starts an empty table, and `shape` says how to fill it."""
 
     title: str
@@ -36,13 +36,13 @@ MAIN, BEHAVIOR, MORE = SHELVES = ("The three worksheets", "Sessions, studies and
 _RATINGS = Example("ac1-ratings.csv", {"categories": "A, B, C"})
 
 WORKSHEETS = {
-    "ac1": Worksheet(
+    "ac1": CatalogEntry(
         "Gwet's AC1",
         "Agreement on categories beyond chance, steady when one category is far more common than the rest.",
         MAIN,
         Example("ac1-ratings.csv", {"categories": "A, B, C", "compare": "fleiss", "what_if_totals": "27, 4, 1"}),
     ),
-    "icc": Worksheet(
+    "icc": CatalogEntry(
         "Intraclass correlation",
         "How much of the variation in numeric scores lies between the things scored, not between the raters.",
         MAIN,
@@ -50,13 +50,13 @@ WORKSHEETS = {
         ("Target", "Rater 1", "Rater 2"),
         "The usual table has a header row, then a row per target and a column per rater. " + _OR_APART,
     ),
-    "alpha": Worksheet(
+    "alpha": CatalogEntry(
         "Krippendorff's alpha",
         "Agreement at any level of measurement, where observers may skip units by design.",
         MAIN,
         Example("alpha.csv", {"compare": "complete-cases"}),
     ),
-    "ioa": Worksheet(
+    "ioa": CatalogEntry(
         "IOA for one session",
         "The classic percentages for two observers: counts, intervals, trials, durations and time windows.",
         BEHAVIOR,
@@ -65,7 +65,7 @@ WORKSHEETS = {
         "Give a row per interval or trial and a column per observer; or a log with the columns observer, behavior, "
         "time and perhaps stop; or each observer's own file from BORIS, cometrics, DataTracker or Datavyu.",
     ),
-    "study": Worksheet(
+    "study": CatalogEntry(
         "IOA across a study",
         "Mean and range over many sessions, by client, behavior, phase and observer.",
         BEHAVIOR,
@@ -76,17 +76,21 @@ WORKSHEETS = {
         "columns client, behavior, phase, observation and observer, and then either interval and value, or time, "
         "stop and duration.",
     ),
-    "sample-size": Worksheet(
+    "sample-size": CatalogEntry(
         "Sample size",
         "How many units to score for an interval as narrow as you want.",
         BEHAVIOR,
         Example(options={"coefficient": "ac1", "expected": "0.85", "proportions": "0.8, 0.2", "lower": "0.7"}),
     ),
-    "cohen": Worksheet("Cohen's kappa", "Chance comes from each observer's own category shares.", MORE, _RATINGS),
-    "fleiss": Worksheet("Fleiss's kappa", "Chance comes from the pooled category shares.", MORE, _RATINGS),
-    "brennan-prediger": Worksheet("Brennan-Prediger", "Chance is a blind choice among the categories.", MORE, _RATINGS),
-    "percent": Worksheet("Pair agreement", "The share of pairs that match, not corrected for chance.", MORE, _RATINGS),
-    "ccc": Worksheet(
+    "cohen": CatalogEntry("Cohen's kappa", "Chance comes from each observer's own category shares.", MORE, _RATINGS),
+    "fleiss": CatalogEntry("Fleiss's kappa", "Chance comes from the pooled category shares.", MORE, _RATINGS),
+    "brennan-prediger": CatalogEntry(
+        "Brennan-Prediger", "Chance is a blind choice among the categories.", MORE, _RATINGS
+    ),
+    "percent": CatalogEntry(
+        "Pair agreement", "The share of pairs that match, not corrected for chance.", MORE, _RATINGS
+    ),
+    "ccc": CatalogEntry(
         "Lin's concordance",
         "How closely two observers' numbers match, with limits of agreement.",
         MORE,

@@ -62,7 +62,7 @@ _HINTS = {
 }
 
 
-class Choice(NamedTuple):
+class MenuChoice(NamedTuple):
     """`detail` is shown while the choice is selected."""
 
     value: str
@@ -71,7 +71,7 @@ class Choice(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Control:
+class FormControl:
     """What the templates need to draw one field. `suggests` names the list that the data fill for it."""
 
     name: str
@@ -79,7 +79,7 @@ class Control:
     help: str = ""
     widget: Literal["text", "lines", "checkbox", "select"] = "text"
     value: str | bool = ""
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[MenuChoice, ...] = ()
     topic: str = ""
     suggests: str = ""
     takes_matrix: bool = False
@@ -87,7 +87,7 @@ class Control:
     default: str = ""
 
 
-def controls(entry: Command, values: Mapping[str, str | bool]) -> dict[str, Control]:
+def controls(entry: Command, values: Mapping[str, str | bool]) -> dict[str, FormControl]:
     """A control for each option that the page offers."""
     known = declared(entry.options)
     offered = [each for each in known.values() if each.kind.shape != "path" and each.name not in _ALWAYS_ON]
@@ -113,18 +113,18 @@ def _default(option: Option) -> str:
     return "" if option.default in (None, ()) or option.kind.shape == "flag" else str(option.default)
 
 
-def _control(option: Option, entry: Command, values: Mapping[str, str | bool]) -> Control:
+def _control(option: Option, entry: Command, values: Mapping[str, str | bool]) -> FormControl:
     kind, name = option.kind, option.name
     text, default = spelled(_SHORT_HELP.get(name, option.help), option_labels(entry).option), _default(option)
     hint = _HINTS.get(kind.metavar, f"One to a line, as {kind.metavar}." if takes_lines(option) else "")
     hint = "" if name in _SHORT_HELP else hint
     choices = [_choice(option, value) for value in kind.choices]
     if choices and not default:
-        choices.insert(0, Choice("", _UNCHOSEN.get(name, "Choose…")))
+        choices.insert(0, MenuChoice("", _UNCHOSEN.get(name, "Choose…")))
     if kind.shape == "matrix":
-        choices.append(Choice(OWN_MATRIX, "A matrix of my own"))
+        choices.append(MenuChoice(OWN_MATRIX, "A matrix of my own"))
     box: Literal["lines", "text"] = "lines" if takes_lines(option) else "text"
-    return Control(
+    return FormControl(
         name,
         option.label,
         f"{text[0].upper()}{text[1:]} {hint}".strip(),
@@ -139,6 +139,6 @@ def _control(option: Option, entry: Command, values: Mapping[str, str | bool]) -
     )
 
 
-def _choice(option: Option, value: str) -> Choice:
+def _choice(option: Option, value: str) -> MenuChoice:
     rule = METHODS[value].rule if option.name == "method" and value in METHODS else ""
-    return Choice(value, caption(option.name, value), rule and f"{rule[0].upper()}{rule[1:]}.")
+    return MenuChoice(value, caption(option.name, value), rule and f"{rule[0].upper()}{rule[1:]}.")

@@ -14,7 +14,7 @@ from coincide.options.base import declared
 from coincide.record import GATES, PLANNED, Field, Plan, PlanRefusal, plan_fields
 from coincide.record.fields import USUAL_GATES, gate_title
 from coincide.record.plan import written_out
-from coincide.web.controls import Control, controls, typed
+from coincide.web.controls import FormControl, controls, typed
 from coincide.web.replies import Reply, answered
 from coincide.web.submission import OWN_MATRIX, File, Submission
 from coincide.web.templating import fill
@@ -23,20 +23,20 @@ from coincide.web.wording import option_labels
 NOT_PLANNED = ("pseudonymize", "full")  # chosen for each report
 
 
-def plan_controls(command: str) -> dict[str, list[Control]]:
+def plan_controls(command: str) -> dict[str, list[FormControl]]:
     """A control for each field, by table. The browser adds one for each category's definition."""
     fields = plan_fields(command)
     tables = {
         table: [_control(field, command) for field in fields if field.table == table and field.kind != "gates"]
         for table in ("design", "confirm", "review")
     }
-    gates = [Control(f"gates.{gate}", gate_title(gate), "", "checkbox", gate in USUAL_GATES) for gate in GATES]
+    gates = [FormControl(f"gates.{gate}", gate_title(gate), "", "checkbox", gate in USUAL_GATES) for gate in GATES]
     return tables | {"gates": gates}
 
 
-def _control(field: Field, command: str) -> Control:
+def _control(field: Field, command: str) -> FormControl:
     widget: Any = {"flag": "checkbox", "text": "lines"}.get(field.kind, "text")
-    return Control(field.path, field.label, spelled(field.help, option_labels(COMMANDS[command]).option), widget)
+    return FormControl(field.path, field.label, spelled(field.help, option_labels(COMMANDS[command]).option), widget)
 
 
 def draft(submission: Submission, earlier: Plan | None = None) -> dict[str, Any]:

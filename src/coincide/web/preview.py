@@ -24,7 +24,7 @@ from coincide.sources.grid import Grid
 from coincide.sources.opened import Opened
 from coincide.sources.spelling import key
 from coincide.stats.chance import MODELS
-from coincide.web.controls import Choice, Control, typed
+from coincide.web.controls import FormControl, MenuChoice, typed
 from coincide.web.remedies import answer, as_changes
 from coincide.web.replies import Reply, answered, problem
 from coincide.web.submission import OWN_MATRIX, Submission
@@ -41,7 +41,7 @@ class VariableRow:
     name: str
     n_units: int
     labels: list[str] = field(default_factory=list)
-    menu: Control | None = None
+    menu: FormControl | None = None
 
 
 @dataclass(frozen=True)
@@ -151,22 +151,22 @@ def _read_categories(source: Opened, options: CategoryOptions, entry: Command) -
     return replace(read, categories=str(typed(entry, "categories", few)))
 
 
-def _menu(variable: str, options: CategoryOptions, entry: Command) -> Control:
+def _menu(variable: str, options: CategoryOptions, entry: Command) -> FormControl:
     """The choices of level or weights for one variable. Each holds the whole option, with the other variables'."""
     option = declared(entry.options)["level" if entry.name == "alpha" else "weights"]
     given = getattr(options, option.name)
     named = dict(given) if isinstance(given, Mapping) else {"": given} if isinstance(given, str) else {}
     others = {name: each for name, each in named.items() if key(name) != key(variable)}
     choices = {
-        each: Choice(str(typed(entry, option.name, others | {variable: each})), caption(option.name, each))
+        each: MenuChoice(str(typed(entry, option.name, others | {variable: each})), caption(option.name, each))
         for each in option.kind.choices
     }
     own = getattr(options_for(options, variable), option.name)
     if not isinstance(own, str):
-        unset = Choice(str(typed(entry, option.name, others or None)), "Not declared")
-        choices = {"": Choice(OWN_MATRIX, "A matrix of my own") if own else unset} | choices
+        unset = MenuChoice(str(typed(entry, option.name, others or None)), "Not declared")
+        choices = {"": MenuChoice(OWN_MATRIX, "A matrix of my own") if own else unset} | choices
     chosen = choices[own if isinstance(own, str) else ""]
-    return Control(option.name, option.label, value=chosen.value, choices=tuple(choices.values()))
+    return FormControl(option.name, option.label, value=chosen.value, choices=tuple(choices.values()))
 
 
 def _of_variables(shown: Sequence[Dataset], rows: list[VariableRow], n_variables: int) -> Preview:

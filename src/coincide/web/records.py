@@ -12,39 +12,45 @@ from coincide.options import kinds
 from coincide.record import PlanRefusal, Record, describe, verify_content
 from coincide.record.fields import VERIFIER, gate_title
 from coincide.record.refusals import NotAsPlanned
-from coincide.web.controls import Choice, Control
+from coincide.web.controls import FormControl, MenuChoice
+from coincide.web.documents import Shown
 from coincide.web.planning import NOT_PLANNED, draft, form_values
 from coincide.web.replies import Reply, answered
-from coincide.web.showing import Shown
 from coincide.web.submission import Submission
 from coincide.web.templating import fill
 from coincide.web.wording import option_labels
 
-_BY = Control("by", "Your name", "As it should stand in the trail.")
+_BY = FormControl("by", "Your name", "As it should stand in the trail.")
 FORMS = {
     "run": [
-        Control("reason", "Reason for replacing the data", "The earlier data stay in the trail.", "lines"),
-        Control("add", "Only further sessions", "These files lack the sessions that the record has.", "checkbox"),
-        Control("absent", "Never reached the data", "One to a line, with its reason: 5=The video was lost.", "lines"),
+        FormControl("reason", "Reason for replacing the data", "The earlier data stay in the trail.", "lines"),
+        FormControl("add", "Only further sessions", "These files lack the sessions that the record has.", "checkbox"),
+        FormControl(
+            "absent", "Never reached the data", "One to a line, with its reason: 5=The video was lost.", "lines"
+        ),
     ],
-    "amend": [Control("reason", "Reason for the amendment", "The earlier plan stays in the trail.", "lines"), _BY],
+    "amend": [FormControl("reason", "Reason for the amendment", "The earlier plan stays in the trail.", "lines"), _BY],
     "correct": [
-        Control("unit", "Unit to correct", "Its name in the data, in full if names recur."),
-        Control("observer", "Whose rating", "The observer's name in the data."),
-        Control("was", "Counted as", "The category in which the rating was counted."),
-        Control("where", "Which of that name", "Only where units share a name, as in client=C2 or variable=praise."),
-        Control("value", "Correct rating", "A period makes it missing."),
-        Control("reason", "Reason for the correction", "Such as a slip in copying."),
-        Control("source", "Source record", "The paper sheet or file that shows the right value."),
-        Control("by", "Corrected by", _BY.help),
+        FormControl("unit", "Unit to correct", "Its name in the data, in full if names recur."),
+        FormControl("observer", "Whose rating", "The observer's name in the data."),
+        FormControl("was", "Counted as", "The category in which the rating was counted."),
+        FormControl(
+            "where", "Which of that name", "Only where units share a name, as in client=C2 or variable=praise."
+        ),
+        FormControl("value", "Correct rating", "A period makes it missing."),
+        FormControl("reason", "Reason for the correction", "Such as a slip in copying."),
+        FormControl("source", "Source record", "The paper sheet or file that shows the right value."),
+        FormControl("by", "Corrected by", _BY.help),
     ],
     "sign": [
-        Control("gate", "Review to sign", widget="select"),
-        Control("by", "Signed by", _BY.help),
-        Control("note", "Note", "Needed only if the review does not apply."),
-        Control("not_applicable", "This review does not apply", widget="checkbox"),
+        FormControl("gate", "Review to sign", widget="select"),
+        FormControl("by", "Signed by", _BY.help),
+        FormControl("note", "Note", "Needed only if the review does not apply."),
+        FormControl("not_applicable", "This review does not apply", widget="checkbox"),
     ],
-    "verify": [Control("fingerprint", "Fingerprint", "Optional: from a report, to check that it is of this record.")],
+    "verify": [
+        FormControl("fingerprint", "Fingerprint", "Optional: from a report, to check that it is of this record.")
+    ],
 }
 
 
@@ -142,7 +148,7 @@ def _review(record: Record) -> str:
         if table.layout != "table" and (table.layout != "behavior" or "interval" in table.header):
             forms["correct"] = [each for each in FORMS["correct"] if each.name not in unused]
         if gates := dict.fromkeys([*state.open_gates, *filter(state.may_sign, record.plan.gates)]):
-            choices = tuple(Choice(gate, titles[gate]) for gate in gates)
+            choices = tuple(MenuChoice(gate, titles[gate]) for gate in gates)
             forms["sign"] = [replace(FORMS["sign"][0], choices=choices), *FORMS["sign"][1:]]
     return fill("review", state=state, titles=titles, forms=forms, fingerprint=record.fingerprint)
 

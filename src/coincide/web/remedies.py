@@ -8,7 +8,7 @@ from coincide.api import COMMANDS, Command
 from coincide.messages import Mention, Refusal, Remedy, Text, printable, spelled
 from coincide.record.refusals import changes_in
 from coincide.results import Outcome
-from coincide.web.controls import Control, controls, typed
+from coincide.web.controls import FormControl, controls, typed
 from coincide.web.submission import Submission
 from coincide.web.wording import caption, option_labels
 
@@ -63,7 +63,7 @@ class Offers:
             self.button(each) for each in refusal.remedies if each.command in (None, own) or not self.submission.record
         ]
 
-    def fields(self, refusal: Refusal) -> list[Control]:
+    def fields(self, refusal: Refusal) -> list[FormControl]:
         """A control for each option that is mentioned without a value, and that no remedy sets."""
         offered, settled = self._controls(), {name for remedy in refusal.remedies for name in remedy}
         names = dict.fromkeys(each.name for each in _mentions(refusal) if each.value is None)
@@ -84,7 +84,7 @@ class Offers:
             ):
                 yield Button(f"{control.label}: {caption(each.name, str(value))}", {each.name: value})
 
-    def _controls(self) -> dict[str, Control]:
+    def _controls(self) -> dict[str, FormControl]:
         return controls(self.submission.entry, self.submission.options)
 
 

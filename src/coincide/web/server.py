@@ -20,8 +20,8 @@ from coincide.messages import Refusal, mention
 from coincide.web import actions, limits, pages
 from coincide.web.catalog import WORKSHEETS
 from coincide.web.guards import guarded
-from coincide.web.lanes import Lane
 from coincide.web.replies import refused
+from coincide.web.workers import Worker
 
 USUAL_PORT = 8642
 
@@ -71,20 +71,20 @@ async def _act(request: Request) -> Response:
     body = await _body(request)
     if body is None:
         return Response(**refused(Refusal(limits.TOO_LARGE), status=413)._asdict())
-    lane = request.state.drawing if name in actions.DRAWING else request.state.numbers
+    worker = request.state.drawing if name in actions.DRAWING else request.state.numbers
     try:
-        reply = await run_in_threadpool(lane.run, actions.act, name, body)
+        reply = await run_in_threadpool(worker.run, actions.act, name, body)
     except Refusal as refusal:
         reply = refused(refusal)
     return Response(**reply._asdict())
 
 
 @contextlib.asynccontextmanager
-async def _lanes(app: Starlette) -> AsyncIterator[dict[str, Lane]]:
+async def _workers(app: Starlette) -> AsyncIterator[dict[str, Worker]]:
     """Charts and reports have a process of their own, so that the numbers never wait for them."""
     with (
-        contextlib.closing(Lane(actions.warm_numbers, limits.MOST_SECONDS)) as numbers,
-        contextlib.closing(Lane(actions.warm_drawing, limits.MOST_SECONDS)) as drawing,
+        contextlib.closing(Worker(actions.warm_numbers, limits.MOST_SECONDS)) as numbers,
+        contextlib.closing(Worker(actions.warm_drawing, limits.MOST_SECONDS)) as drawing,
     ):
         yield {"numbers": numbers, "drawing": drawing}
 
@@ -101,7 +101,7 @@ def create_app() -> ASGIApp:
         Route("/static/report.css", _report_styles),
         Mount("/static", StaticFiles(packages=[("coincide.web", "static")])),
     ]
-    return guarded(Starlette(routes=routes, lifespan=_lanes, exception_handlers={404: _not_found}))
+    return guarded(Starlette(routes=routes, lifespan=_workers, exception_handlers={404: _not_found}))
 
 
 def _listen(port: int | None) -> socket.socket:

@@ -12,7 +12,7 @@ from coincide.methods.sessions import events, states
 from coincide.methods.sessions.conventions import Counting
 from coincide.methods.sessions.data.observed import Observed
 from coincide.methods.sessions.events import Log
-from coincide.methods.sessions.ioa_methods import Method, over_states
+from coincide.methods.sessions.ioa_methods import IOAMethod, over_states
 from coincide.methods.sessions.method_choice import choose, chosen_states
 from coincide.methods.sessions.roster import NameColumn, Roster
 from coincide.methods.sessions.rows import Rows
@@ -118,7 +118,9 @@ def prepare(data: Observed, options: BehaviorOptions) -> Prepared:
     return Prepared(roster, which, comparisons, list(dict.fromkeys(notes)))
 
 
-def _of_table(data: Observed, cells: Flags, method: Method, options: BehaviorOptions, notes: list[str]) -> Comparison:
+def _of_table(
+    data: Observed, cells: Flags, method: IOAMethod, options: BehaviorOptions, notes: list[str]
+) -> Comparison:
     if not method.row:
         raise Refusal(
             f"{method.name} needs a log of events, with the columns observer, behavior and time (and stop, for "
@@ -157,7 +159,7 @@ def _of_log(roster: Roster, log: Log, options: BehaviorOptions) -> tuple[Roster,
     return shown, which[former], comparisons
 
 
-def _counting(method: Method, options: BehaviorOptions) -> Counting:
+def _counting(method: IOAMethod, options: BehaviorOptions) -> Counting:
     width = tick(options.bin) if method.from_log == "interval" else None
     window = tick(options.window) if method.is_kappa or method.from_log == "event" else None
     tolerance, rest = divmod(window or 0, width or SECOND) if method.is_kappa else (0, 0)

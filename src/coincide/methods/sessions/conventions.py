@@ -5,7 +5,7 @@ from typing import Self
 
 from coincide.messages import counted
 from coincide.methods.sessions.events import Log
-from coincide.methods.sessions.ioa_methods import Method
+from coincide.methods.sessions.ioa_methods import IOAMethod
 from coincide.methods.sessions.times import SECOND, spoken
 
 _SCORING = {
@@ -23,7 +23,7 @@ class Counting:
     has behavior that lasts.
     """
 
-    method: Method
+    method: IOAMethod
     width: int | None
     window: int | None
     tolerance: int

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from coincide.arrays import Floats
 from coincide.messages import Refusal, mention
-from coincide.methods.sessions import time_unit_kappa as kappa
+from coincide.methods.sessions import time_unit_kappa
 from coincide.methods.sessions.rows import Rows
 from coincide.options.ioa_methods import BLOCK_BY_BLOCK
 
@@ -32,7 +32,7 @@ def _not_both(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
 
 
 @dataclass(frozen=True)
-class Method:
+class IOAMethod:
     """`from_log` says what a row is when the data are a log, and `row` when they are a table; None refuses them.
 
     `rule` is the definition as a report states it. `empty` says why there is no result when no row has weight.
@@ -80,68 +80,68 @@ class Method:
 
 _RATIO = "the smaller {0} divided by the larger"
 _ALL = [
-    Method("total-count", "Total count", "count", "total", "interval", _RATIO.format("total count")),
-    Method(
+    IOAMethod("total-count", "Total count", "count", "total", "interval", _RATIO.format("total count")),
+    IOAMethod(
         *("mean-count", "Mean count-per-interval", "count", "interval", "interval"),
         rule=f"{_RATIO.format('count')} in each interval, averaged over the intervals",
         credit=ratio,
     ),
-    Method(
+    IOAMethod(
         *("exact-count", "Exact count-per-interval", "count", "interval", "interval"),
         rule="the share of intervals in which the two counts are the same",
     ),
-    Method(
+    IOAMethod(
         *("interval-by-interval", "Interval-by-interval", "mark", "interval", "interval"),
         rule="the share of intervals that both observers marked or both left unmarked",
     ),
-    Method(
+    IOAMethod(
         *("scored-interval", "Scored-interval", "mark", "interval", "interval"),
         rule="the intervals that both observers marked, divided by those that at least one marked",
         weight=np.maximum,
         empty="neither observer marked any interval",
     ),
-    Method(
+    IOAMethod(
         *("unscored-interval", "Unscored-interval", "mark", "interval", "interval"),
         rule="the intervals that both observers left unmarked, divided by those that at least one left unmarked",
         weight=_not_both,
         empty="both observers marked every interval",
     ),
-    Method("trial-by-trial", "Trial-by-trial", "label", None, "trial", "the share of trials given the same label"),
-    Method("total-duration", "Total duration", "time", "total", "occurrence", _RATIO.format("total duration")),
-    Method(
+    IOAMethod("trial-by-trial", "Trial-by-trial", "label", None, "trial", "the share of trials given the same label"),
+    IOAMethod("total-duration", "Total duration", "time", "total", "occurrence", _RATIO.format("total duration")),
+    IOAMethod(
         *("mean-duration", "Mean duration-per-occurrence", "time", "episode", "occurrence"),
         rule=f"{_RATIO.format('duration')} for each occurrence, averaged over the occurrences",
         credit=ratio,
         empty="neither observer recorded an episode",
     ),
-    Method(
+    IOAMethod(
         *("mean-latency", "Mean latency-per-response", "time", None, "trial"),
         rule=f"{_RATIO.format('latency')} in each trial, averaged over the trials",
         credit=ratio,
     ),
-    Method(
+    IOAMethod(
         *("mean-irt", "Mean interresponse time", "time", "gap", "gap"),
         rule=f"{_RATIO.format('time')} for each gap between responses, averaged over the gaps",
         credit=ratio,
         empty="neither observer recorded two responses, so there is no gap",
     ),
-    Method(
+    IOAMethod(
         *("duration-per-interval", "Duration-per-interval", "time", "interval", "interval"),
         rule=f"{_RATIO.format('duration')} in each interval, averaged over the intervals",
         credit=ratio,
     ),
-    Method(
+    IOAMethod(
         *("overlap", "Overlap", "time", "stretch", None),
         rule="the time that both observers marked, divided by the time that at least one marked",
         weight=np.maximum,
         empty="neither observer marked any time",
     ),
-    Method(
+    IOAMethod(
         *("time-window", "Time-window", "count", "event", None),
         rule="the events matched one to one within the window, divided by those matches plus the unmatched events",
         empty="neither observer recorded an event",
     ),
-    Method(
+    IOAMethod(
         *("time-unit-kappa", "Time-unit kappa", "label", "interval", "unit"),
         rule="Cohen's kappa over time units, where a unit agrees if the other observer used its code within the "
         "tolerance, averaged over the two directions",
@@ -152,7 +152,7 @@ METHODS = {method.name: method for method in _ALL}
 OCCURRENCE = [method for method in _ALL if method.amount == "mark"]
 
 
-def applied(name: str, *, lasting: bool, starts: bool, scoring: str | None) -> Method:
+def applied(name: str, *, lasting: bool, starts: bool, scoring: str | None) -> IOAMethod:
     """The method that a name stands for. Two names mean another calculation for behavior that is `lasting`."""
     if name == BLOCK_BY_BLOCK:
         return METHODS["duration-per-interval" if lasting else "mean-count"]
@@ -165,7 +165,7 @@ def applied(name: str, *, lasting: bool, starts: bool, scoring: str | None) -> M
     return method
 
 
-def over_states(methods: Sequence[Method]) -> Method:
+def over_states(methods: Sequence[IOAMethod]) -> IOAMethod:
     """The one method of the behaviors that exclude one another, made to compare their codes."""
     if len(methods) > 1 or methods[0].variant == "whole-interval":
         raise Refusal(
@@ -176,7 +176,7 @@ def over_states(methods: Sequence[Method]) -> Method:
     return replace(methods[0], amount="label", exclusive=True)
 
 
-class Scores(NamedTuple):
+class PairAgreement(NamedTuple):
     """Per comparison: `estimate` is 100 × `agreed` / `possible`, or a kappa, and NaN where it is undefined."""
 
     estimate: Floats
@@ -184,10 +184,10 @@ class Scores(NamedTuple):
     possible: Floats
 
 
-def score(method: Method, rows: Rows, tolerance: int = 0) -> Scores:
+def score(method: IOAMethod, rows: Rows, tolerance: int = 0) -> PairAgreement:
     """Apply a method to every comparison. `tolerance` is time-unit kappa's, in units."""
     if method.is_kappa:
-        agreed, possible = np.add(*kappa.directions(rows, tolerance)), np.full(rows.size, 2.0)
+        agreed, possible = np.add(*time_unit_kappa.directions(rows, tolerance)), np.full(rows.size, 2.0)
         estimate = agreed / possible
     elif method.from_log == "total":
         totals = rows.total(rows.first), rows.total(rows.second)
@@ -197,4 +197,4 @@ def score(method: Method, rows: Rows, tolerance: int = 0) -> Scores:
         agreed, possible = rows.total(weight * method.credit(rows.first, rows.second)), rows.total(weight)
         estimate = 100 * agreed / np.where(possible > 0, possible, np.nan)
     estimate[list(rows.undefined)] = np.nan
-    return Scores(estimate, agreed, possible)
+    return PairAgreement(estimate, agreed, possible)

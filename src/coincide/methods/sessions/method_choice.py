@@ -10,7 +10,7 @@ import numpy as np
 
 from coincide.arrays import Flags, Ints
 from coincide.messages import Refusal, Remedy, listed, mention
-from coincide.methods.sessions.ioa_methods import METHODS, Method, applied
+from coincide.methods.sessions.ioa_methods import METHODS, IOAMethod, applied
 from coincide.methods.sessions.roster import Roster, in_order
 from coincide.options.ioa_methods import COEFFICIENTS, OTHERS, by_behavior
 from coincide.options.sessions import BehaviorOptions
@@ -18,7 +18,7 @@ from coincide.options.sessions import BehaviorOptions
 O = TypeVar("O", bound=BehaviorOptions)  # noqa: E741
 
 
-def choose(roster: Roster, lasting: Flags, options: BehaviorOptions) -> tuple[Ints, list[Method]]:
+def choose(roster: Roster, lasting: Flags, options: BehaviorOptions) -> tuple[Ints, list[IOAMethod]]:
     """Each cell's place in a list of the methods in use. `lasting` marks the cells whose behavior has a duration."""
     behaviors = roster.behavior.distinct()
     names, scorings = (_checked_setting(options, option, behaviors) for option in ("method", "scoring"))

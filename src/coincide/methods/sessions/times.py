@@ -10,7 +10,7 @@ import numpy as np
 from coincide.arrays import Floats, Ints
 from coincide.data.tidy import Tidy
 from coincide.messages import MOST_LISTED, Note, Place, Refusal, Remedy, quoted
-from coincide.methods.sessions.data.entries import Entries
+from coincide.methods.sessions.data.entries import SessionEntries
 from coincide.options.sessions import LATEST, MOST_SECONDS, BehaviorOptions, seconds
 from coincide.reading.dates import rough_dates
 from coincide.reading.labels import BLANKS, NO_VALUE
@@ -104,7 +104,7 @@ def _written_out(text: str, day: date | None) -> float | None:
 
 
 def read_log_times(
-    tidy: Tidy, role: str, batch: Batch, entries: Entries, options: BehaviorOptions, notes: list[str]
+    tidy: Tidy, role: str, batch: Batch, entries: SessionEntries, options: BehaviorOptions, notes: list[str]
 ) -> Floats:
     """One of a log's columns of times, in the unit that its heading names, or else the option."""
     reading, is_export = batch.reading, bool(batch.tables[0].program)

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coincide.arrays import Ints
-from coincide.methods.sessions import time_unit_kappa as kappa
+from coincide.methods.sessions import time_unit_kappa
 from coincide.methods.sessions.frames import ColumnArrays, as_frame
-from coincide.methods.sessions.ioa_methods import OCCURRENCE, Method, Scores, ratio, score
+from coincide.methods.sessions.ioa_methods import OCCURRENCE, IOAMethod, PairAgreement, ratio, score
 from coincide.methods.sessions.roster import NameColumn
 from coincide.methods.sessions.rows import Rows
 from coincide.methods.sessions.times import SECOND
@@ -70,7 +70,9 @@ def occurrence(rows: Rows) -> Occurrence:
     return Occurrence(both, neither, one, *(plain(score(method, rows).estimate[0]) for method in OCCURRENCE))
 
 
-def work_out(method: Method, rows: Rows, scores: Scores, names: NameColumn | None, tolerance: int) -> IOAWorking:
+def work_out(
+    method: IOAMethod, rows: Rows, scores: PairAgreement, names: NameColumn | None, tolerance: int
+) -> IOAWorking:
     """The working of a single comparison. `names` are a table's own names for its rows."""
     scale = SECOND if method.amount == "time" else 1
     amounts = method.amount != "label"
@@ -81,15 +83,17 @@ def work_out(method: Method, rows: Rows, scores: Scores, names: NameColumn | Non
         possible=None if method.is_kappa else float(scores.possible[0]) / summed,
         totals=[int(side.sum()) / scale for side in (rows.first, rows.second)] if amounts else None,
         n_both_zero=int(((rows.first == 0) & (rows.second == 0)).sum()) if amounts else None,
-        directions=[plain(each[0]) for each in kappa.directions(rows, tolerance)] if method.is_kappa else None,
+        directions=[plain(each[0]) for each in time_unit_kappa.directions(rows, tolerance)]
+        if method.is_kappa
+        else None,
         columns=_columns(method, rows, names, tolerance),
     )
 
 
-def _columns(method: Method, rows: Rows, names: NameColumn | None, tolerance: int) -> ColumnArrays:
+def _columns(method: IOAMethod, rows: Rows, names: NameColumn | None, tolerance: int) -> ColumnArrays:
     a, b = rows.first, rows.second
     if method.is_kappa:
-        agreement = np.mean(kappa.agreeing(rows, tolerance), axis=0)
+        agreement = np.mean(time_unit_kappa.agreeing(rows, tolerance), axis=0)
     else:
         credit = ratio(a, b) if method.from_log == "total" else method.credit(a, b)
         agreement = np.where(method.weight(a, b) > 0, credit, np.nan)

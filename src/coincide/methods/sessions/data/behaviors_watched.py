@@ -8,7 +8,7 @@ import numpy as np
 from coincide.arrays import Flags, Ints
 from coincide.data.codes import QUOTES_NOTHING
 from coincide.messages import Note, Refusal, Remedy, counted, listed, quoted
-from coincide.methods.sessions.data.entries import Entries, loose, numbered, place_in_group
+from coincide.methods.sessions.data.entries import SessionEntries, loose, numbered, place_in_group
 from coincide.methods.sessions.times import refuse_any
 from coincide.options.sessions import BehaviorOptions, StudyOptions
 from coincide.reading.body import among
@@ -35,7 +35,7 @@ class Watchers(NamedTuple):
 
 
 def watching(
-    entries: Entries, first: Ints, occasion: Ints, timed: Flags, options: BehaviorOptions, notes: list[str]
+    entries: SessionEntries, first: Ints, occasion: Ints, timed: Flags, options: BehaviorOptions, notes: list[str]
 ) -> Watchers:
     """`first` has an entry of each record, which is of that `occasion`, and has events if it is `timed`."""
     records = Watchers(
@@ -63,7 +63,7 @@ def watching(
     return found._replace(side=place_in_group(found.cells()))
 
 
-def _of_chosen_observers(entries: Entries, records: Watchers, options: BehaviorOptions) -> Flags:
+def _of_chosen_observers(entries: SessionEntries, records: Watchers, options: BehaviorOptions) -> Flags:
     """The records of the one or two observers of each observation or, in a table, of each of its behaviors."""
     scope, observer = records.occasion if entries.is_log else records.cells(), entries.codes["observer"][records.entry]
     heads = numbered(len(scope), scope, observer)[1]
@@ -92,7 +92,7 @@ def _of_chosen_observers(entries: Entries, records: Watchers, options: BehaviorO
     return kept
 
 
-def _chosen_behaviors(entries: Entries, wanted: str) -> list[int]:
+def _chosen_behaviors(entries: SessionEntries, wanted: str) -> list[int]:
     """The behavior of this name, or else those that have it as a part: 'hit' is also 'Sam: hit'."""
     names = entries.names["behavior"][:-1]
     exactly = [code for code, name in enumerate(names) if name == wanted]
@@ -101,7 +101,7 @@ def _chosen_behaviors(entries: Entries, wanted: str) -> list[int]:
     return exactly or alike or in_part or entries.chosen("behavior", [wanted], "behavior")
 
 
-def _in_log(entries: Entries, records: Watchers, options: BehaviorOptions) -> tuple[Watchers, Flags]:
+def _in_log(entries: SessionEntries, records: Watchers, options: BehaviorOptions) -> tuple[Watchers, Flags]:
     """An observer watched for all of the client's behaviors, unless their record lists those that they watched for.
 
     A row with only their name says that they watched for all. The flags mark the behaviors that no row speaks for.
@@ -147,7 +147,7 @@ def _note_assumed(found: Watchers, assumed: Flags, notes: list[str]) -> None:
         notes.append(Note(text, QUOTES_NOTHING, remedies=[Remedy("It was not watched for.", {"listed_only": True})]))
 
 
-def _shared(entries: Entries, found: Watchers, notes: list[str]) -> Watchers:
+def _shared(entries: SessionEntries, found: Watchers, notes: list[str]) -> Watchers:
     """One observation's behaviors, without those that only one of its two observers watched for."""
     cell = found.cells()
     alone = np.bincount(cell)[cell] < 2

@@ -9,7 +9,7 @@ import numpy as np
 
 from coincide.arrays import Ints
 from coincide.data.codes import Codes
-from coincide.methods.sessions.data.entries import Entries, place_in_group
+from coincide.methods.sessions.data.entries import SessionEntries, place_in_group
 from coincide.methods.sessions.data.names import full_names, interval_ranks
 from coincide.methods.sessions.data.observations import Observations
 from coincide.methods.sessions.method_choice import with_behaviors_renamed
@@ -51,7 +51,7 @@ def with_codes(data: Observations, options: O, codes: Codes) -> tuple[Observatio
     return replace(data, entries=entries), with_behaviors_renamed(options, behaviors)
 
 
-def _with_sessions_numbered(entries: Entries, occasion: Ints, codes: Codes) -> Entries:
+def _with_sessions_numbered(entries: SessionEntries, occasion: Ints, codes: Codes) -> SessionEntries:
     """Unless their names are small numbers, each client's sessions are numbered in order."""
     if _only_numbers(entries.names["observation"]):
         codes.record("observation", entries.names["observation"], entries.names["observation"])
@@ -60,7 +60,7 @@ def _with_sessions_numbered(entries: Entries, occasion: Ints, codes: Codes) -> E
     return entries.with_names(observation=Column(number[occasion], [str(i + 1) for i in range(number.max() + 1)]))
 
 
-def _with_behaviors_coded(entries: Entries, used: set[int], codes: Codes) -> Entries:
+def _with_behaviors_coded(entries: SessionEntries, used: set[int], codes: Codes) -> SessionEntries:
     """A behavior's full name is its subject, its own label and its modifier, whose value may be anyone's name."""
     names = dict(entries.names)
     if not entries.has("subject") and not entries.has("code"):

@@ -7,14 +7,14 @@ import numpy as np
 from coincide.arrays import Ints
 from coincide.data.codes import QUOTES_NOTHING
 from coincide.messages import Note, Remedy
-from coincide.methods.sessions.data.entries import Entries
+from coincide.methods.sessions.data.entries import SessionEntries
 from coincide.methods.sessions.data.exclusions import SESSION
 from coincide.methods.sessions.times import refuse_any
 from coincide.reading.sessions.opening import SetAside
 from coincide.sources.columns import Column
 
 
-def with_roles_apart(entries: Entries) -> Entries:
+def with_roles_apart(entries: SessionEntries) -> SessionEntries:
     """A program may keep one name for the primary and the reliability record. Then the role tells them apart."""
     if not entries.has("role"):
         return entries
@@ -30,12 +30,12 @@ def with_roles_apart(entries: Entries) -> Entries:
     )
 
 
-def _renamed(entries: Entries, group: Ints, names: list[str]) -> Entries:
+def _renamed(entries: SessionEntries, group: Ints, names: list[str]) -> SessionEntries:
     codes, values = Column.of(names).coded
     return entries.with_names(observer=Column(codes[group], values))
 
 
-def as_two_observers(entries: Entries, notes: list[str]) -> Entries:
+def as_two_observers(entries: SessionEntries, notes: list[str]) -> SessionEntries:
     """Two files that are given as one session are two observers, even if they state one name."""
     table, first = entries.groups("table")
     if len(first) != 2 or len(entries.groups("table", "name", "observer")[1]) != 2:
@@ -58,7 +58,7 @@ def as_two_observers(entries: Entries, notes: list[str]) -> Entries:
     return _renamed(entries, table, stems if stems[0] != stems[1] else names)
 
 
-def _marks(entries: Entries, own: Ints) -> Counter[tuple[object, ...]]:
+def _marks(entries: SessionEntries, own: Ints) -> Counter[tuple[object, ...]]:
     """What was recorded, whatever the file's format and order."""
     if entries.is_log:
         own = own[~np.isnan(entries.numbers("time")[own])]
@@ -67,7 +67,7 @@ def _marks(entries: Entries, own: Ints) -> Counter[tuple[object, ...]]:
     return Counter(zip(*names, *times, strict=True))
 
 
-def without_copies(entries: Entries, aside: list[SetAside]) -> Entries:
+def without_copies(entries: SessionEntries, aside: list[SetAside]) -> SessionEntries:
     """cometrics saves a session as JSON and again as CSV. Any other second record of one observer is a stop."""
     if len(entries.names["table"]) < 3 and len(entries.names["name"]) < 3:
         return entries
@@ -97,7 +97,7 @@ def without_copies(entries: Entries, aside: list[SetAside]) -> Entries:
     return entries.take(~is_copy) if copies else entries
 
 
-def _refuse_twice(entries: Entries, twice: dict[int, int]) -> None:
+def _refuse_twice(entries: SessionEntries, twice: dict[int, int]) -> None:
     def title(entry: int, rival: int) -> str:
         own = entries.name("name", entry)
         return own if own and own != entries.name("name", rival) else entries.name("table", entry)

@@ -22,7 +22,7 @@ LABELS = ("behavior", "phase", "condition")  # whose spellings may also differ i
 
 
 @dataclass(frozen=True, eq=False)
-class Entries:
+class SessionEntries:
     """`names[column][codes[column][i]]` is entry i's name. A blank has the code −1, and its name is last: ''.
 
     `times` are seconds: the `time` and `stop` of an event, and the `duration` of its session from its `begin`.

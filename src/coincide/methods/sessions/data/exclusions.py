@@ -7,7 +7,7 @@ import numpy as np
 from coincide.arrays import Flags
 from coincide.data.codes import QUOTES_NOTHING
 from coincide.messages import Note, Refusal, Remedy, counted, listed, mention, quoted
-from coincide.methods.sessions.data.entries import Entries
+from coincide.methods.sessions.data.entries import SessionEntries
 from coincide.methods.sessions.times import refuse_any
 from coincide.options.sessions import BehaviorOptions, StudyOptions
 from coincide.reading.labels import BLANKS, ERROR, NO_VALUE
@@ -19,7 +19,7 @@ SAMPLED = "sampled"  # the kind of doubt about a second observer who scored only
 _EXCLUDABLE = ("interval", "observation", "name", "table")
 
 
-def without_excluded(entries: Entries, excluded: Mapping[str, str], notes: list[str]) -> Entries:
+def without_excluded(entries: SessionEntries, excluded: Mapping[str, str], notes: list[str]) -> SessionEntries:
     """An interval, a session, a recording or a file, by its name. 'observation:3' is the session, not the interval."""
     gone = np.zeros(len(entries), bool)
     for given, reason in excluded.items():
@@ -41,7 +41,7 @@ def without_excluded(entries: Entries, excluded: Mapping[str, str], notes: list[
     return entries.take(~gone) if gone.any() else entries
 
 
-def without_absences(entries: Entries, options: BehaviorOptions, notes: list[str]) -> Entries:
+def without_absences(entries: SessionEntries, options: BehaviorOptions, notes: list[str]) -> SessionEntries:
     """An observer whose cells of a session are all blank was not there. Nor were the last blank rows used."""
     blank = gaps(entries, options, marked=False)
     if not blank.any():
@@ -78,12 +78,12 @@ def without_absences(entries: Entries, options: BehaviorOptions, notes: list[str
     return entries.take(~(absent | unused)) if (absent | unused).any() else entries
 
 
-def _marks_only(entries: Entries) -> bool:
+def _marks_only(entries: SessionEntries) -> bool:
     """With one mark and no other, a blank is likely to be a value too."""
     return len({key(text) for text in entries.names["value"]} - BLANKS) == 1
 
 
-def _doubtful_absences(entries: Entries, unfilled: Flags, first: np.ndarray, options: BehaviorOptions) -> Flags:
+def _doubtful_absences(entries: SessionEntries, unfilled: Flags, first: np.ndarray, options: BehaviorOptions) -> Flags:
     """Where a blank is a value, a second observer's wholly blank column may be their record or their absence."""
     heads = entries.take(first)
     watcher, _ = heads.groups(*SESSION, "observer")
@@ -105,7 +105,7 @@ def _doubtful_absences(entries: Entries, unfilled: Flags, first: np.ndarray, opt
     return doubtful
 
 
-def gaps(entries: Entries, options: BehaviorOptions, *, marked: bool) -> Flags:
+def gaps(entries: SessionEntries, options: BehaviorOptions, *, marked: bool) -> Flags:
     """The entries with no value: blanks, declared missing marks and, if `marked`, such marks as NA."""
     none = {*BLANKS, *map(key, options.marks), *(NO_VALUE - {"-"} if marked else ())}
     others = {key(text) for text in entries.names["value"]} - none - {"-"}
@@ -114,7 +114,7 @@ def gaps(entries: Entries, options: BehaviorOptions, *, marked: bool) -> Flags:
     return np.array([key(text) in none for text in entries.names["value"]])[entries.codes["value"]]
 
 
-def complete_only(entries: Entries, options: BehaviorOptions, notes: list[str]) -> Entries:
+def complete_only(entries: SessionEntries, options: BehaviorOptions, notes: list[str]) -> SessionEntries:
     """Without the intervals or trials that lack a value from an observer of their session."""
     cell, _ = entries.groups(*SESSION, "behavior")
     unit, first = entries.groups(*SESSION, "behavior", "interval")
@@ -130,7 +130,7 @@ def complete_only(entries: Entries, options: BehaviorOptions, notes: list[str]) 
     return entries.take(~lacking[unit]) if lacking.any() else entries
 
 
-def sampled_only(entries: Entries, options: BehaviorOptions, notes: list[str]) -> Entries:
+def sampled_only(entries: SessionEntries, options: BehaviorOptions, notes: list[str]) -> SessionEntries:
     """A reliability column may copy only every fourth episode. Then the others are no disagreements."""
     start = entries.numbers("time")
     stop, timed = np.fmax(start, entries.numbers("stop")), np.flatnonzero(~np.isnan(start))

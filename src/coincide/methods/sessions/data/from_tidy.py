@@ -7,7 +7,7 @@ import numpy as np
 from coincide.arrays import Floats
 from coincide.data.tidy import COLUMN, ROW, TABLE, Tidy
 from coincide.messages import Refusal, Remedy, listed, mention
-from coincide.methods.sessions.data.entries import NAMES, Entries, place_in_group
+from coincide.methods.sessions.data.entries import NAMES, SessionEntries, place_in_group
 from coincide.methods.sessions.roster import UNSTATED
 from coincide.methods.sessions.times import read_log_times, refuse_any
 from coincide.options.sessions import BehaviorOptions, StudyOptions
@@ -26,7 +26,7 @@ _TIMES = ("time", "stop", "length", "duration", "begin")
 _NOTHING = frozenset({"none", "nothing", *BLANKS, *NO_VALUE})
 
 
-def entries_of(read: SessionsRead, options: BehaviorOptions, notes: list[str]) -> Entries:
+def entries_of(read: SessionsRead, options: BehaviorOptions, notes: list[str]) -> SessionEntries:
     """One below another. A role that only some of the tables have is blank in the others."""
     parts = [_entries(batch, options, notes) for batch in read.batches]
     if len(parts) == 1:
@@ -44,14 +44,14 @@ def entries_of(read: SessionsRead, options: BehaviorOptions, notes: list[str]) -
     times = {name: np.concatenate([part.numbers(name) for part in parts]) for name in kinds}
     row, column = (np.concatenate([getattr(part, name) for part in parts]) for name in ("row", "column"))
     names = {name: stack([part.coded(name) for part in parts]) for name in NAMES}
-    return Entries({}, {}, times, row, column).with_names(**names)
+    return SessionEntries({}, {}, times, row, column).with_names(**names)
 
 
 def _blank(size: int) -> Column:
     return Column(np.broadcast_to(np.int32(-1), size), [])
 
 
-def _entries(batch: Batch, options: BehaviorOptions, notes: list[str]) -> Entries:
+def _entries(batch: Batch, options: BehaviorOptions, notes: list[str]) -> SessionEntries:
     tidy, is_log = batch.tidy.flat() if batch.tidy.across else batch.tidy, "time" in batch.tidy
     if unknown := sorted(batch.reading.roles() - {*NAMES, *_ROLE_OF.values(), *_TIMES}):
         roles = ", ".join([*CONTEXT, "observer", "behavior", "interval", "value", *_TIMES[:4]])
@@ -67,7 +67,7 @@ def _entries(batch: Batch, options: BehaviorOptions, notes: list[str]) -> Entrie
     for name in CONTEXT:
         columns[name] = _context(columns[name], name, tidy, notes)
     column = tidy.numbers(COLUMN) if COLUMN in tidy else np.broadcast_to(np.int64(0), size)
-    entries = Entries({}, {}, {}, tidy.numbers(ROW), column).with_names(**columns)
+    entries = SessionEntries({}, {}, {}, tidy.numbers(ROW), column).with_names(**columns)
     if is_log:
         entries = _without_placeholders(replace(entries, times=_times(tidy, batch, entries, options, notes)))
     entries = _with_defaults(entries, batch, options)
@@ -90,14 +90,16 @@ def _context(column: Column, name: str, tidy: Tidy, notes: list[str]) -> Column:
     return column
 
 
-def _times(tidy: Tidy, batch: Batch, entries: Entries, options: BehaviorOptions, notes: list[str]) -> dict[str, Floats]:
+def _times(
+    tidy: Tidy, batch: Batch, entries: SessionEntries, options: BehaviorOptions, notes: list[str]
+) -> dict[str, Floats]:
     times = {role: read_log_times(tidy, role, batch, entries, options, notes) for role in _TIMES if role in tidy}
     if "length" in times:
         times.setdefault("stop", np.round(times["time"] + times.pop("length"), 6))
     return times
 
 
-def _without_placeholders(entries: Entries) -> Entries:
+def _without_placeholders(entries: SessionEntries) -> SessionEntries:
     """In a row with no time, 'none' or 'NA' is no behavior. Nor is it an observer, unless they have events."""
     quiet = np.isnan(entries.numbers("time"))
     if not quiet.any():
@@ -117,7 +119,7 @@ def _without_placeholders(entries: Entries) -> Entries:
     return entries.with_names(behavior=Column(codes, entries.names["behavior"][:-1]).take(slice(None)))
 
 
-def _with_defaults(entries: Entries, batch: Batch, options: BehaviorOptions) -> Entries:
+def _with_defaults(entries: SessionEntries, batch: Batch, options: BehaviorOptions) -> SessionEntries:
     """A condition stands in for a phase, a date for a session's name, and a file for its observer."""
     if getattr(options, "each_row", False):
         rows = np.unique(entries.codes["table"].astype(np.int64) * 2**40 + entries.row, return_inverse=True)[1]
@@ -139,7 +141,7 @@ def _with_defaults(entries: Entries, batch: Batch, options: BehaviorOptions) -> 
     return entries
 
 
-def _by_position(entries: Entries, batch: Batch, options: BehaviorOptions) -> Entries:
+def _by_position(entries: SessionEntries, batch: Batch, options: BehaviorOptions) -> SessionEntries:
     """Rows that nothing names are a session's one value or, where a record has several, its intervals in order."""
     record, _ = entries.groups("table", "client", "phase", "observation", "observer", "behavior")
     place = place_in_group(record)

@@ -4,7 +4,7 @@ import numpy as np
 
 from coincide.arrays import Flags, Ints
 from coincide.messages import Place, Refusal, Remedy, counted, mention
-from coincide.methods.sessions.data.entries import Entries
+from coincide.methods.sessions.data.entries import SessionEntries
 from coincide.methods.sessions.data.lengths import DAY, Watched, watched
 from coincide.methods.sessions.data.observations import Observations
 from coincide.methods.sessions.events import Events, Log
@@ -129,7 +129,7 @@ def _flagged(entries: Ints, like: Flags) -> Flags:
     return flags
 
 
-def _refuse(entries: Entries, wrong: Flags, why: str, advice: str, *remedies: Remedy) -> None:
+def _refuse(entries: SessionEntries, wrong: Flags, why: str, advice: str, *remedies: Remedy) -> None:
     def place(i: int) -> Place:
         times = [entries.numbers(column)[i] for column in ("time", "stop")]
         span = " to ".join(spoken(time) for time in times if not np.isnan(time))

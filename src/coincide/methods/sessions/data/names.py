@@ -8,7 +8,7 @@ import numpy as np
 
 from coincide.arrays import Ints, recode
 from coincide.messages import Note, Remedy, listed, quoted
-from coincide.methods.sessions.data.entries import LABELS, NAMES, Entries, loose
+from coincide.methods.sessions.data.entries import LABELS, NAMES, SessionEntries, loose
 from coincide.options.sessions import BehaviorOptions
 from coincide.reading.dates import is_date, rough_dates
 from coincide.reading.reading import SYNONYMS
@@ -31,8 +31,8 @@ def name_changes(changes: Mapping[str, str]) -> dict[str, tuple[str, str]]:
 
 
 def with_names_settled(
-    entries: Entries, changes: Mapping[str, str], options: BehaviorOptions, notes: list[str]
-) -> Entries:
+    entries: SessionEntries, changes: Mapping[str, str], options: BehaviorOptions, notes: list[str]
+) -> SessionEntries:
     """Names that differ only in letter case or spaces are one name, and so are labels that look alike."""
     for column in ("client", "phase", "condition", "observation", "observer", "role", "behavior", "interval"):
         new = {name_key(old): changes[entry] for entry, (own, old) in name_changes(changes).items() if own == column}
@@ -55,7 +55,7 @@ def with_names_settled(
     return _with_behaviors_joined(entries)
 
 
-def _renamed(entries: Entries, column: str, new: Mapping[str, str]) -> Entries:
+def _renamed(entries: SessionEntries, column: str, new: Mapping[str, str]) -> SessionEntries:
     if not new:
         return entries
     return entries.with_names(**{column: entries.coded(column).mapped(lambda name: new.get(name, name))})
@@ -77,7 +77,7 @@ def _same_days(names: Sequence[str]) -> list[list[str]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
-def _spelling_informs(entries: Entries, spellings: list[str], notes: list[str]) -> bool:
+def _spelling_informs(entries: SessionEntries, spellings: list[str], notes: list[str]) -> bool:
     """Where two observers each use both 'S' and 's' in one session, those are two keys."""
     if len({" ".join(name.split()) for name in spellings}) < 2 or len(set(map(key, spellings))) > 1:
         return False
@@ -101,7 +101,7 @@ def _spelling_informs(entries: Entries, spellings: list[str], notes: list[str]) 
     return True
 
 
-def _with_behaviors_joined(entries: Entries) -> Entries:
+def _with_behaviors_joined(entries: SessionEntries) -> SessionEntries:
     """A subject and a code become part of the behavior's name."""
     entries = entries.with_names(family=entries.coded("behavior"))
     if not entries.has("subject") and not entries.has("code"):
@@ -112,7 +112,7 @@ def _with_behaviors_joined(entries: Entries) -> Entries:
     return entries.with_names(behavior=Column(recode(number, joined.codes), joined.values))
 
 
-def full_names(entries: Entries, examples: Ints) -> list[str]:
+def full_names(entries: SessionEntries, examples: Ints) -> list[str]:
     parts = zip(*(entries.texts(column, examples) for column in ("subject", "family", "code")), strict=True)
     return [": ".join(filter(None, each)) for each in parts]
 
@@ -122,7 +122,7 @@ def ranks(names: Sequence[str]) -> Ints:
     return np.argsort(sorted(range(len(names)), key=lambda i: (natural_order(names[i]), names[i])))
 
 
-def interval_ranks(entries: Entries) -> Ints:
+def interval_ranks(entries: SessionEntries) -> Ints:
     """Intervals in the order of their numbers; if they are not numbered, in the order of the input."""
     found = [re.fullmatch(r"\D*(\d{1,15}(?:\.\d+)?)\D*", name) for name in entries.names["interval"][:-1]]
     numbers = [float(each[1]) for each in found if each]

@@ -10,7 +10,7 @@ from coincide.arrays import Flags, Ints, recode
 from coincide.data.codes import QUOTES_NOTHING
 from coincide.messages import Note, listed
 from coincide.methods.sessions.data.behaviors_watched import watching
-from coincide.methods.sessions.data.entries import Entries, numbered
+from coincide.methods.sessions.data.entries import SessionEntries, numbered
 from coincide.methods.sessions.data.exclusions import SESSION
 from coincide.methods.sessions.data.names import ranks
 from coincide.methods.sessions.times import refuse_any
@@ -32,7 +32,7 @@ class Observations:
     `watchers` has an entry for each observer's record of an observation in a table, and `days` the day of each.
     """
 
-    entries: Entries
+    entries: SessionEntries
     cells: dict[str, np.ndarray]
     occasion: Ints
     cell: Ints
@@ -56,7 +56,7 @@ class Observations:
         return np.where(entry >= 0, self.entries.codes[column][entry], -1)
 
 
-def arrange(entries: Entries, options: BehaviorOptions, notes: list[str]) -> Observations:
+def arrange(entries: SessionEntries, options: BehaviorOptions, notes: list[str]) -> Observations:
     """Group the entries into cells, and put the cells in order. The work is done on one entry of each record."""
     record, first = entries.groups(*SESSION, "date", "condition", "observer", "behavior", "table", "video")
     _check_names(entries, record, first)
@@ -84,7 +84,7 @@ def arrange(entries: Entries, options: BehaviorOptions, notes: list[str]) -> Obs
     )
 
 
-def _check_names(entries: Entries, record: Ints, first: Ints) -> None:
+def _check_names(entries: SessionEntries, record: Ints, first: Ints) -> None:
     for column in (*SESSION, "behavior"):
         if entries.has(column) and (blank := entries.codes[column][first] < 0).any():
             has_data = ~np.isnan(entries.numbers("time")) if entries.is_log and column == "behavior" else True
@@ -96,7 +96,7 @@ def _check_names(entries: Entries, record: Ints, first: Ints) -> None:
             )
 
 
-def _days(entries: Entries, options: BehaviorOptions) -> Ints:
+def _days(entries: SessionEntries, options: BehaviorOptions) -> Ints:
     """Each date's ordinal. One observation needs no order, so its dates need only be told apart."""
     texts = entries.names["date"][:-1]
     if isinstance(options, StudyOptions):
@@ -105,7 +105,9 @@ def _days(entries: Entries, options: BehaviorOptions) -> Ints:
     return np.array([*(day.toordinal() if day else code for day, code in read), NO_DAY], np.int64)
 
 
-def _with_daily_numbers(entries: Entries, record: Ints, first: Ints, days: Ints, notes: list[str]) -> Entries:
+def _with_daily_numbers(
+    entries: SessionEntries, record: Ints, first: Ints, days: Ints, notes: list[str]
+) -> SessionEntries:
     """Where the sessions' numbers start again each day, the date is part of the name. Otherwise a record has one."""
     watcher, heads = numbered(len(first), *(entries.codes[column][first] for column in (*SESSION, "observer")))
     latest = np.full(len(heads), NO_DAY, np.int64)
@@ -132,7 +134,7 @@ def _with_daily_numbers(entries: Entries, record: Ints, first: Ints, days: Ints,
 
 
 def _occasions(
-    entries: Entries, first: Ints, days: Ints, options: BehaviorOptions, notes: list[str]
+    entries: SessionEntries, first: Ints, days: Ints, options: BehaviorOptions, notes: list[str]
 ) -> tuple[Ints, np.ndarray]:
     """Each record's observation, numbered by client, then date, then number; and each observation's date.
 
@@ -170,7 +172,7 @@ def _numbers(labels: list[str]) -> np.ndarray:
     return ranks(labels) if all(re.search(r"\d", label) for label in labels[:-1]) else np.arange(len(labels))
 
 
-def _conditions(entries: Entries, first: Ints, occasion: Ints) -> Ints:
+def _conditions(entries: SessionEntries, first: Ints, occasion: Ints) -> Ints:
     """The one condition that the records of each observation give, where they give any."""
     codes, found = entries.codes["condition"][first], np.full(int(occasion.max()) + 1, -1, np.int64)
     np.maximum.at(found, occasion, codes)

@@ -11,7 +11,7 @@ from coincide.data.codes import QUOTES_NOTHING
 from coincide.messages import Refusal, Remedy
 from coincide.methods.sessions.data.codes import with_codes
 from coincide.methods.sessions.data.duplicates import as_two_observers, with_roles_apart, without_copies
-from coincide.methods.sessions.data.entries import Entries
+from coincide.methods.sessions.data.entries import SessionEntries
 from coincide.methods.sessions.data.exclusions import (
     SAMPLED,
     complete_only,
@@ -28,7 +28,7 @@ from coincide.methods.sessions.data.plain_table import plain_columns
 from coincide.methods.sessions.data.table_checks import read_table
 from coincide.methods.sessions.events import Log
 from coincide.methods.sessions.frames import as_frame
-from coincide.methods.sessions.ioa_methods import Method
+from coincide.methods.sessions.ioa_methods import IOAMethod
 from coincide.methods.sessions.roster import NameColumn, Roster
 from coincide.methods.sessions.rows import Rows
 from coincide.options.sessions import BehaviorOptions, StudyOptions
@@ -79,7 +79,7 @@ class Observed:
         """The events of every pair of the roster, in its order."""
         return read_log(self.arranged, self.options, notes)
 
-    def rows(self, cells: Flags, method: Method, notes: list[str]) -> tuple[Rows, NameColumn]:
+    def rows(self, cells: Flags, method: IOAMethod, notes: list[str]) -> tuple[Rows, NameColumn]:
         """A table's values in the pairs among these cells, read as the method needs them, and the rows' names."""
         second = np.where(cells, self.arranged.cells["second"], -1)
         data = replace(self.arranged, cells=self.arranged.cells | {"second": second})
@@ -148,7 +148,7 @@ def _task(options: BehaviorOptions) -> Task:
 
 def _entries(
     read: SessionsRead, declared: Reading, options: BehaviorOptions, aside: list[SetAside], notes: list[str]
-) -> Entries:
+) -> SessionEntries:
     """The entries that take part, under their final names."""
     entries = with_names_settled(entries_of(read, options, notes), declared.recode, options, notes)
     entries = with_roles_apart(without_excluded(entries, declared.exclude, notes))
@@ -166,7 +166,7 @@ def _entries(
     return entries
 
 
-def _as_one_session(entries: Entries, *, asking: bool) -> Entries:
+def _as_one_session(entries: SessionEntries, *, asking: bool) -> SessionEntries:
     """A file for each observer makes a study of one session. One table that names no session is for `ioa`."""
     if (
         not asking

@@ -9,7 +9,7 @@ import numpy as np
 
 from coincide.arrays import Flags, Ints
 from coincide.messages import Place, Refusal, Remedy, listed, mention, quoted
-from coincide.methods.sessions.data.entries import Entries, numbered
+from coincide.methods.sessions.data.entries import SessionEntries, numbered
 from coincide.methods.sessions.data.exclusions import SESSION
 from coincide.methods.sessions.data.observations import NO_DAY, Observations
 from coincide.methods.sessions.times import refuse_any
@@ -91,7 +91,7 @@ def check_pairing(data: Observations, reading: Reading, options: BehaviorOptions
         )
 
 
-def _described(entries: Entries, entry: int) -> Place:
+def _described(entries: SessionEntries, entry: int) -> Place:
     said = [f"{column} {quoted(name)}" for column in (*SESSION, "observer") if (name := entries.name(column, entry))]
     return Place(": ".join(filter(None, [entries.name("table", entry), ", ".join(said)])))
 
@@ -122,7 +122,7 @@ def _check_pairs(data: Observations, is_paired: Flags) -> None:
         )
 
 
-def _check_behaviors(entries: Entries) -> None:
+def _check_behaviors(entries: SessionEntries) -> None:
     """A name that one observer alone uses, and that is one key away from another, would be a behavior of its own."""
     names = entries.names["behavior"][:-1][:MOST_COMPARED]
     near = [pair for pair in permutations(range(len(names)), 2) if one_key_apart(*(key(names[i]) for i in pair))]
@@ -165,7 +165,7 @@ def _check_primaries(data: Observations) -> None:
         )
 
 
-def _check_near_names(entries: Entries, lone: Ints, paired: Ints, reading: Reading) -> None:
+def _check_near_names(entries: SessionEntries, lone: Ints, paired: Ints, reading: Reading) -> None:
     """Two observers' lone records that differ in one name, and only slightly. A slip's spelling is in no pair."""
     changes: dict[str, str] = {}
     places = []
@@ -204,7 +204,7 @@ def _check_near_names(entries: Entries, lone: Ints, paired: Ints, reading: Readi
         )
 
 
-def _check_misfiled(entries: Entries, watchers: Ints, is_lone: Flags) -> None:
+def _check_misfiled(entries: SessionEntries, watchers: Ints, is_lone: Flags) -> None:
     """Where a client's sessions are numbered on through the phases, one number under two phases is one session."""
     client, phase, observation, observer = (entries.codes[column][watchers] for column in (*SESSION, "observer"))
     number, _ = numbered(len(watchers), client, observation)

@@ -7,11 +7,11 @@ import numpy as np
 
 from coincide.arrays import Flags, Floats, Ints, run_starts
 from coincide.messages import Place, Refusal, Remedy, listed, quoted
-from coincide.methods.sessions.data.entries import Entries
+from coincide.methods.sessions.data.entries import SessionEntries
 from coincide.methods.sessions.data.exclusions import gaps
 from coincide.methods.sessions.data.names import interval_ranks
 from coincide.methods.sessions.data.observations import Observations
-from coincide.methods.sessions.ioa_methods import Method
+from coincide.methods.sessions.ioa_methods import IOAMethod
 from coincide.methods.sessions.rows import Rows
 from coincide.methods.sessions.times import minutes_doubt, read_times, refuse_any, ticks
 from coincide.options.sessions import MOST_SECONDS, BehaviorOptions
@@ -27,7 +27,7 @@ _TALLY = re.compile(r"[|/] ?(?:[|/] ?)*")
 _COMPLETE = Remedy("Leave out the intervals or trials that lack a value, and list them.", {"complete_cases": True})
 
 
-def read_table(data: Observations, method: Method, options: BehaviorOptions, notes: list[str]) -> tuple[Rows, Ints]:
+def read_table(data: Observations, method: IOAMethod, options: BehaviorOptions, notes: list[str]) -> tuple[Rows, Ints]:
     """A row per interval of every pair, and the first observer's entry for each row."""
     entries, entry = data.entries, np.flatnonzero(data.pair >= 0)
 
@@ -63,7 +63,7 @@ def read_table(data: Observations, method: Method, options: BehaviorOptions, not
     return rows.marks() if method.amount == "mark" else rows, entry[::2]
 
 
-def _check_gaps(column: Column, missing: Flags, method: Method, place: Callable[[int, str], Place]) -> None:
+def _check_gaps(column: Column, missing: Flags, method: IOAMethod, place: Callable[[int, str], Place]) -> None:
     """A blank may mean that nothing occurred, and 'N/A' that a step did not apply."""
     missing = missing | np.array([*(bool(ERROR.fullmatch(key(text))) for text in column.values), False])[column.codes]
     marks = [text for text in dict.fromkeys(column.texts(np.flatnonzero(missing))) if key(text) not in BLANKS]
@@ -90,7 +90,7 @@ def _check_gaps(column: Column, missing: Flags, method: Method, place: Callable[
 
 
 def _values(
-    column: Column, method: Method, options: BehaviorOptions, place: Callable[[int, str], Place], notes: list[str]
+    column: Column, method: IOAMethod, options: BehaviorOptions, place: Callable[[int, str], Place], notes: list[str]
 ) -> tuple[Ints, list[str] | None]:
     """Each entry's amount, in microseconds if it is a time, or its code among the labels."""
     codes, texts = column.coded
@@ -125,7 +125,7 @@ def _values(
     return np.ceil(amounts).astype(np.int64)[codes], None
 
 
-def _amounts(texts: Sequence[str], method: Method, notes: list[str]) -> Floats:
+def _amounts(texts: Sequence[str], method: IOAMethod, notes: list[str]) -> Floats:
     """Each distinct value's amount: a number, a tally of strokes or, for occurrence, a mark."""
     amounts, spelled = read_numbers(list(texts)), [key(text) for text in texts]
     read = {text: sum(map(text.count, "|/")) for text in texts if _TALLY.fullmatch(text.strip())}
@@ -160,7 +160,7 @@ def _meanings_of_marks(texts: Sequence[str], amounts: Floats) -> list[Remedy]:
     ]
 
 
-def _summaries(entries: Entries) -> Flags:
+def _summaries(entries: SessionEntries) -> Flags:
     """Which names stand for a total or the like among intervals that are otherwise numbered."""
     names = entries.names["interval"]
     worded = [bool(name) and not re.search(r"\d", name) for name in names]

@@ -16,13 +16,13 @@ from coincide.record.fields import CATEGORICAL
 from coincide.record.figures import Figure
 from coincide.record.plan import NUMERIC_LEVELS, Plan
 from coincide.record.refusals import NotAsPlanned
-from coincide.record.table import Row, Table
+from coincide.record.table import Row, StoredTable
 from coincide.record.unit_names import sessions_of, unit_of, units_of
 from coincide.results import Outcome, Results
 from coincide.sources.spelling import key, tidy
 
 
-def hold(table: Table, plan: Plan, outcome: Outcome, absent: Mapping[str, str]) -> None:
+def check_design(table: StoredTable, plan: Plan, outcome: Outcome, absent: Mapping[str, str]) -> None:
     """Refuse data that depart from the plan. Its categories are otherwise checked where the ratings are read.
 
     `absent` has the planned units that never reached the data.
@@ -50,7 +50,7 @@ def hold(table: Table, plan: Plan, outcome: Outcome, absent: Mapping[str, str]) 
         _check_number(plan.n_units, found, len(absent), plan.unit_noun)
 
 
-def units_used(table: Table, plan: Plan, figures: Sequence[Figure]) -> int:
+def units_used(table: StoredTable, plan: Plan, figures: Sequence[Figure]) -> int:
     """How many of the things that the plan counts are in the result."""
     if plan.command == "study":
         return len(sessions_of(table))
@@ -59,7 +59,7 @@ def units_used(table: Table, plan: Plan, figures: Sequence[Figure]) -> int:
     return sum(figure.n_units for figure in figures if figure.role == "result")
 
 
-def units_by_variable(table: Table, figures: Sequence[Figure]) -> dict[str, int]:
+def units_by_variable(table: StoredTable, figures: Sequence[Figure]) -> dict[str, int]:
     """The units in each variable's results. A figure's group is its variable, and then any group of units."""
     used = dict.fromkeys(sorted(table.variables, key=len, reverse=True), 0)
     for figure in figures:
@@ -69,7 +69,7 @@ def units_by_variable(table: Table, figures: Sequence[Figure]) -> dict[str, int]
     return used
 
 
-def in_the_data(table: Table, plan: Plan, names: Sequence[str]) -> list[str]:
+def in_the_data(table: StoredTable, plan: Plan, names: Sequence[str]) -> list[str]:
     """Those of the names that are, or may be, of units that the table has."""
     units = [] if not names else sessions_of(table) if plan.command == "study" else units_of(table)
     bare = {key(unit.name) for unit in units}
@@ -77,23 +77,23 @@ def in_the_data(table: Table, plan: Plan, names: Sequence[str]) -> list[str]:
     return [name for name in names if key(name) in bare or any(unit.is_called(name) for unit in in_full)]
 
 
-def _n_units(table: Table, results: Sequence[Any]) -> int:
+def _n_units(table: StoredTable, results: Sequence[Any]) -> int:
     """Used or excluded. Only a contingency table has no row for each."""
     return int(results[0].n_units) if table.layout == "table" else len({_whole_unit(table, row) for row in table.rows})
 
 
-def _whole_unit(table: Table, row: Row) -> tuple[str | None, ...]:
+def _whole_unit(table: StoredTable, row: Row) -> tuple[str | None, ...]:
     """A unit counts once, however many variables it has."""
     return row[0], *(row[table.header.index(name)] for name in (table.by, table.cluster) if name)
 
 
-def _n_intervals(table: Table) -> int:
+def _n_intervals(table: StoredTable) -> int:
     if "interval" not in table.header:
         raise Refusal("The plan has a number of intervals, and a log of events has none to count. Amend the plan.")
     return len(table.distinct(table.header.index("interval")))
 
 
-def _check_variables(table: Table, plan: Plan) -> None:
+def _check_variables(table: StoredTable, plan: Plan) -> None:
     """Each variable needs its categories, and one list must not be two scales run together, which alters chance."""
     own = "Give each variable its own categories in the plan, as under [definitions.grade]."
     used: dict[str, set[str]] = {name: set() for name in table.variables}
@@ -113,14 +113,14 @@ def _check_variables(table: Table, plan: Plan) -> None:
             raise NotAsPlanned(f"The plan has one list of categories for {both}, but they share no label. {own}")
 
 
-def _ratings(table: Table, row: Row) -> list[str]:
+def _ratings(table: StoredTable, row: Row) -> list[str]:
     """The labels in a row. Those of a count table come once each."""
     if table.layout == "counts":
         return [table.header[i] for i in table.rated if int(row[i] or 0)]
     return items_in(row[1] or "[]") if table.layout == "lists" else [cell for i in table.rated if (cell := row[i])]
 
 
-def _check_absent(table: Table, plan: Plan, absent: Mapping[str, str]) -> None:
+def _check_absent(table: StoredTable, plan: Plan, absent: Mapping[str, str]) -> None:
     noun = plan.unit_noun
     if absent and plan.n_units is None:
         raise Refusal(f"The plan states no number of {noun}s, so none can be " + mention("absent") + ".")
@@ -149,7 +149,7 @@ def _check_number(planned: int, found: int, n_absent: int, noun: str) -> None:
     )
 
 
-def lists_raters(table: Table, plan: Plan) -> bool:
+def lists_raters(table: StoredTable, plan: Plan) -> bool:
     """Whether the plan names its raters, as opposed to describing them: it has one of their names, or one each."""
     if "rater_names" not in plan.design or not table.observers:
         return False
@@ -161,7 +161,7 @@ def _parts(text: str) -> list[str]:
     return [part for part in map(tidy, re.split(r"[,;\n]|\band\b", text)) if part]
 
 
-def _is_plain_list(text: str, table: Table, plan: Plan) -> bool:
+def _is_plain_list(text: str, table: StoredTable, plan: Plan) -> bool:
     """Names and nothing else, each of whom must then be present."""
     return not plan.analysis.get("incomplete") and set(map(key, table.observers)) <= set(map(key, _parts(text)))
 
@@ -171,7 +171,7 @@ def _mentions(text: str, name: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(tidy(name))}(?!\w)", tidy(text), flags))
 
 
-def _check_sizes(table: Table, plan: Plan, field: str, n_excluded: Mapping[str | None, int]) -> None:
+def _check_sizes(table: StoredTable, plan: Plan, field: str, n_excluded: Mapping[str | None, int]) -> None:
     """A unit that was excluded may be short of ratings. `n_excluded` counts those of each variable."""
     planned, sizes = int(plan.design[field]), list(_sizes(table, plan))
     short = [row for row, size in sizes if size < planned]
@@ -192,7 +192,7 @@ def _check_sizes(table: Table, plan: Plan, field: str, n_excluded: Mapping[str |
         )
 
 
-def _sizes(table: Table, plan: Plan) -> Iterator[tuple[Row, int]]:
+def _sizes(table: StoredTable, plan: Plan) -> Iterator[tuple[Row, int]]:
     """A row of each unit, with the unit's number of ratings. A contingency table has no row for a unit."""
     rated, options = table.rated, plan.options()
     if table.layout == "table":

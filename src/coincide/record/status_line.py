@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from coincide.messages import counted
 from coincide.record import release_sections
+from coincide.record.design_checks import units_by_variable, units_used
 from coincide.record.entries import Amendment, Correction, Run, State
 from coincide.record.fields import BEHAVIOR, VERIFIER
 from coincide.record.history import History
-from coincide.record.holding import units_by_variable, units_used
 from coincide.record.signers import reservations
 from coincide.record.unit_names import sessions_of
 

@@ -10,7 +10,7 @@ from coincide.data.marks import MarkList
 from coincide.data.tidy import CLUSTER, COLUMN, COUNT, FREQUENCY, GROUP, ROW, TABLE, Tidy
 from coincide.reading.in_memory import Read
 from coincide.reading.units import Units, identify
-from coincide.record.table import Row, Table, as_list
+from coincide.record.table import Row, StoredTable, as_list
 from coincide.sources.columns import Column, joined, texts_of
 from coincide.sources.spelling import key, name_key
 
@@ -29,7 +29,7 @@ class StoredRows:
         return len(self.roles["unit"])
 
 
-def stored_table(read: Read, values: Sequence[Column]) -> Table:
+def stored_table(read: Read, values: Sequence[Column]) -> StoredTable:
     """A row per rating if observers are named and the source is not one matrix; otherwise a row per unit.
 
     `values` has the cleaned marks of each variable.
@@ -55,7 +55,7 @@ def stored_table(read: Read, values: Sequence[Column]) -> Table:
     numbers = [int(number) for block in blocks for number in block.roles.get(ROW, ())]
     if len(numbers) == len(rows):
         rows = [rows[i] for i in np.argsort(numbers, kind="stable").tolist()]
-    return Table(
+    return StoredTable(
         layout=layout,
         header=[titles["unit"], *headed, *(titles[role] for role in roles[1:])],
         by=titles.get(GROUP),
@@ -125,7 +125,7 @@ def _marks(units: Units, table: Tidy, layout: Layout) -> MarkList:
     return replace(marks, n_units=units.count, unit=units.codes, count=table.numbers(COUNT) if COUNT in table else None)
 
 
-def contingency_table(table: Tidy) -> Table:
+def contingency_table(table: Tidy) -> StoredTable:
     """Two observers' counts, with the rows in the order of the source."""
     labels = texts_of(table.texts)
     counts = np.zeros((len(labels), len(labels)), np.int64)
@@ -133,4 +133,4 @@ def contingency_table(table: Tidy) -> Table:
     down, first = np.unique(table.marks[:, 0], return_index=True)
     down, numbers = down[np.argsort(first)], table.numbers(ROW)[np.sort(first)]
     rows: list[Row] = [[labels[i], *map(str, counts[i].tolist())] for i in down]
-    return Table(layout="table", header=["(rows)", *labels], source_rows=numbers.tolist(), rows=rows)
+    return StoredTable(layout="table", header=["(rows)", *labels], source_rows=numbers.tolist(), rows=rows)

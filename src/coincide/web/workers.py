@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 def _work(pipe: Connection, warm: Callable[[], object]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then closes the lane
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then closes the worker
     warm()
     with contextlib.suppress(EOFError, OSError):
         while True:
@@ -23,7 +23,7 @@ def _work(pipe: Connection, warm: Callable[[], object]) -> None:
             del arguments  # an idle process holds no ratings
 
 
-class Lane:
+class Worker:
     """One process that takes one job at a time. `warm` runs at its start, so that the first job is quick too."""
 
     def __init__(self, warm: Callable[[], object], seconds: float) -> None:
