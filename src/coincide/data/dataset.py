@@ -24,7 +24,7 @@ class Origin:
     name: str = ""
     layout: str = "units"
     identifier: str | None = None
-    rows: Ints | None = None
+    rows: Ints | range | None = None
     columns: Ints | None = None
     reading: dict[str, Any] | None = None
     files: tuple[str, ...] = ()

@@ -207,7 +207,7 @@ class LongTable:
 def is_rating_like(sample: ColumnSample, wanted: Wanted) -> bool:
     """Whether a column could hold ratings: not dates, time stamps, free text, distinct names or row numbers."""
     if sample.kind == "number":
-        counting = len(sample.steps) == 1 and min(sample.steps) > 0 and sample.filled > 4
+        counting = len(sample.labels) == sample.filled > 4 and len(sample.steps) == 1 and min(sample.steps) > 0
         stamps = sample.whole and not wanted.scores and _typical_size(sample) > LARGEST_CODE
         return not (counting or stamps)
     recurring = len(sample.labels) <= max(0.8 * sample.filled, 3)

@@ -104,8 +104,7 @@ class ColumnSample:
     @cached_property
     def steps(self) -> set[float]:
         """The differences between neighboring numbers."""
-        given = [each for each in self.values if isinstance(each, float)]
-        return {round(after - before, 9) for before, after in pairwise(given)}
+        return set(np.diff(self.numbers[~np.isnan(self.numbers)]).round(9).tolist())
 
     @cached_property
     def patterned(self) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -67,7 +68,8 @@ def _may_be_worked_out(sample: ColumnSample, beside: Sequence[ColumnSample]) -> 
     """A quick look that clears most observers: a summary gives the same value wherever the ratings are the same."""
     found: dict[tuple[object, ...], object] = {}
     rows = zip(sample.values[:-END], *(each.values for each in beside), strict=False)
-    return sum(found.setdefault(tuple(rest), own) != own for own, *rest in rows if own is not None) <= 1
+    departures = (own for own, *rest in rows if own is not None and found.setdefault(tuple(rest), own) != own)
+    return len(list(islice(departures, 2))) < 2
 
 
 def _hinted_column(
@@ -142,7 +144,7 @@ class SummaryRows:
         reading: Reading,
         wanted: Wanted,
     ) -> None:
-        self.body, self.rated, self.reading, self.named = body, rated, reading, bool(naming)
+        self.body, self.rated, self.reading, self.naming = body, rated, reading, naming
         texts = [body.columns[i].texts() for i in naming] or [[""] * len(body)]
         texts += [body.columns[i].texts() for i in others]
         self.names = texts[0]
@@ -164,14 +166,14 @@ class SummaryRows:
         kinds = self._hints()
         ends = np.arange(len(self.body)) >= len(self.body) - END
         plain = ~self.odd
-        plain[[row for row, kind in kinds.items() if ends[row] or hints.named_summary(self.names[row]) == "total"]] = (
-            False
-        )
+        for row in kinds:
+            plain[row] &= not (ends[row] or hints.named_summary(self.names[row]) == "total")
         empty = (self.cases.labels < 0).all(0)
         remarks = np.flatnonzero(empty & self.odd)
-        candidates = np.flatnonzero((~plain | ends | (np.arange(len(ends)) == 0) | self._peaks()) & ~empty)[
-            -MOST_SUMMARIES:
-        ].tolist()
+        suspect = ~plain | (np.arange(len(ends)) == 0)
+        if not np.isnan(self.cases.numbers).all():  # a plainly named row can only be a sum or a mean
+            suspect |= ends | self._peaks()
+        candidates = np.flatnonzero(suspect & ~empty)[-MOST_SUMMARIES:].tolist()
         skipped: list[int] = []
         doubts: dict[int, str] = {}
         for row in candidates:
@@ -220,7 +222,7 @@ class SummaryRows:
         ordinary = self.cases.numbers[:, others]
         for each in cases:
             terms = (np.nan_to_num(each.numbers) != 0).sum(1).max()
-            telling = terms >= FEWEST_TELLING and _exceeds(line.numbers, each.numbers if self.named else ordinary)
+            telling = terms >= FEWEST_TELLING and _exceeds(line.numbers, each.numbers if self.naming else ordinary)
             if (telling or (self.odd[row] and terms >= 2)) and line.is_("sum", each, closely=True):
                 return "it holds the sums of other rows"
             if terms >= FEWEST_TELLING - 1 and self._is_finer(line, ordinary, row) and line.is_("mean", each):
@@ -278,7 +280,9 @@ class SummaryRows:
         numbers, names = list(self.body.numbers_of(rows)), [self.names[row] for row in rows]
         shown = [name or self.body.columns[column].text(row) for name, row in zip(names, rows, strict=True)]
         places = [
-            self.body.place(row, column, f"{quoted(name)}: {doubts[row]}")
+            self.body.place(
+                row, self.naming[0] if self.naming and self.names[row] else column, f"{quoted(name)}: {doubts[row]}"
+            )
             for row, name in zip(rows, shown, strict=True)
         ]
         leave: dict[str, object] = {"skip_rows": numbers}

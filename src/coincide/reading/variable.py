@@ -118,7 +118,7 @@ class VariableInMemory:
         used = np.ones(n_codes + 1, bool)
         if (n_codes < 2**15 or numbers is None) and not (table.headed and not wanted.categories):
             used[:] = False
-            used[cells[:1000]] = True
+            used[cells[: SCREENED // cells.shape[1] + 1]] = True
             if not used[:-1].all():
                 used[cells] = True
         labels = (
@@ -245,7 +245,8 @@ class VariableInMemory:
         table, units, origin = self.table, self.units, self.origin
         if ROW in table and TABLE not in table and FREQUENCY not in table:
             if units.codes is None:
-                origin = replace(origin, rows=table.numbers(ROW), columns=table.numbers(COLUMN))
+                rows = each.range if isinstance(each := table[ROW], Numbering) else table.numbers(ROW)
+                origin = replace(origin, rows=rows, columns=table.numbers(COLUMN))
             elif self.observers is None:
                 origin = replace(origin, rows=table.numbers(ROW)[units.first])
         by, cluster = (", ".join(name.strip("()") for name in each) for each in (self.reading.by, self.reading.cluster))
@@ -270,8 +271,11 @@ def _all_share_the_scale(labels: Labels, scale: Scale, cells: Ints) -> bool:
     k, width = cells.shape[1], len(labels.used) + 1
     if k * width > 100 * SCREENED:
         return False
-    seen = np.zeros((k, width), bool)
-    seen[np.arange(k), cells[: max(SCREENED // k, 20 * width)]] = True
+    seen, head = np.zeros((k, width), bool), cells[: max(SCREENED // k, 20 * width)]
+    if head.size > 10 * SCREENED and width < 20:  # a comparison for each code is quicker than indexing
+        seen[:, :-1] = np.transpose([(head == code).any(0) for code in range(width - 1)])
+    else:
+        seen[np.arange(k), head] = True
     users = seen.sum(0)[:-1][labels.used].tolist()
     return bool(min(users) > 1 and max(users) == k)
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 
@@ -18,6 +19,9 @@ def normal_quantile(p: ArrayLike) -> Any:
 
 def t_quantile(p: ArrayLike, df: ArrayLike) -> Any:
     """The p quantile of Student's t."""
+    if np.ndim(p) == 0 and np.size(df) > 100:  # many groups share a few degrees of freedom
+        distinct, place = np.unique(df, return_inverse=True)
+        return _special().stdtrit(distinct, p)[place]
     return _special().stdtrit(df, p)
 
 

@@ -17,6 +17,7 @@ from coincide.methods.categories.method import Method
 from coincide.methods.shared.runner import Parts, Summary
 from coincide.options.categories import CategoryOptions
 from coincide.results import Result, UndefinedResult
+from coincide.stats import intervals
 from coincide.stats.profiles import batches
 
 
@@ -28,6 +29,7 @@ class CategoryGroups(Parts):
         self.column, self.names, self.options = grouping.column, grouping.names, whole.options
         self.own_categories = not (whole.data.scale.declared or whole.data.headed)
         self.alone = whole.options.ci == "bootstrap" or getattr(whole.options, "compare", None) is not None
+        self.textbook = np.full((2, len(self.names)), np.nan)
         self.table = self._figures(CategoryOptions(ci="none") if self.alone else whole.options)
 
     def _figures(self, options: CategoryOptions) -> Floats:
@@ -41,6 +43,8 @@ class CategoryGroups(Parts):
             if self.whole.equal_totals and (unequal := checks.unequal_groups(sample)).any():
                 self._analysis(int(groups[unequal.argmax()])).check()  # stops, naming that group's units
             table[groups] = figures(sample, options)
+            if options.ci == "calibrated":
+                self.textbook[:, groups] = intervals.classic(sample, options.confidence)[2:4]
         return table
 
     @cached_property
@@ -92,7 +96,6 @@ class CategoryGroups(Parts):
         return None if self.alone else self._summary
 
     def _summary(self) -> Any:
-        found, textbook = Figures(*self.table.T), np.full_like(self.table, np.nan)
-        if self.whole.options.ci == "calibrated":
-            textbook = self._figures(replace(self.whole.options, ci="classic"))
-        return self.columns(list(self.table.T[:4]), list(textbook.T[2:4]), found.n_units, found.n_ratings)
+        found = Figures(*self.table.T)
+        textbook = np.where(np.isnan(found.estimate), np.nan, self.textbook)
+        return self.columns(list(self.table.T[:4]), list(textbook), found.n_units, found.n_ratings)
