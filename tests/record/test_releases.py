@@ -103,7 +103,7 @@ def test_todays_figures_can_be_signed_once_more():
         assert "Signed for the recorded" in record.status(found)
         found.sign(gate=gate, by="Director")
     assert "Signed for the recorded" not in record.status(Record.from_bytes(found.to_bytes()))
-    with pytest.raises(Refusal, match="already closed"):
+    with pytest.raises(Refusal, match="already signed off"):
         found.sign(by="Director")
 
 

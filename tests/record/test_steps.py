@@ -188,7 +188,7 @@ def test_reordering_the_categories_is_an_amendment():
 def test_gates_close_one_by_one_and_a_change_reopens_them():
     found = worked()
     for wrong, words in [
-        ({"gate": "legal"}, "no gate called"),
+        ({"gate": "legal"}, "no review called"),
         ({"not_applicable": True, "note": "No time"}, "verifier's signature"),
         ({"gate": "statistical", "not_applicable": True}, "note="),
     ]:
@@ -198,7 +198,7 @@ def test_gates_close_one_by_one_and_a_change_reopens_them():
     assert found.state.open_gates == ["verifier", "statistical"]
     sign_all(found)
     assert record.status(found) == "Signed. Planned in advance."
-    with pytest.raises(Refusal, match="already closed"):
+    with pytest.raises(Refusal, match="already signed off"):
         found.sign(by="Another")
     found.correct(unit=4, observer="O2", value="C", **WHY)
     assert found.state.open_gates == found.plan.gates

@@ -76,7 +76,7 @@ def test_a_dropped_moved_or_repeated_entry_is_named(content, order, place):
         ((1, "data", "rows", 0, 1), "B", "entry 2 (run): the result has estimate"),
         ((1, "data", "rows", 0), ["1"], "one cell per column"),
         ((2, "change", "old"), "A", "The rating to correct is 'B'"),
-        ((3, "gate"), "legal", "no gate called 'legal'"),
+        ((3, "gate"), "legal", "no review called 'legal'"),
         ((3, "extra"), 1, "unknown field"),
         ((0, "plan", "analysis", "weights"), "weights.csv", "written out row by row"),
         ((0, "plan", "analysis", "report"), "out.html", "does not take 'report'"),

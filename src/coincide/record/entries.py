@@ -216,8 +216,8 @@ class State:
         gate = signature.gate
         if gate not in self.plan.gates:
             choices = f" one of {listed(self.plan.gates, 20)}."
-            raise Refusal(f"The plan has no gate called {quoted(gate)}. Give " + mention("gate") + choices)
+            raise Refusal(f"The plan has no review called {quoted(gate)}. Give " + mention("gate") + choices)
         if not self.may_sign(gate, signature.release):
-            raise Refusal(f"The {gate} gate was already closed by {quoted(self.signatures[gate].by)}.")
+            raise Refusal(f"{quoted(gate)} was already signed off by {quoted(self.signatures[gate].by)}.")
         if gate == VERIFIER and not signature.applicable:
             raise Refusal("Every record needs its verifier's signature. Only a review can be marked not applicable.")

@@ -152,7 +152,7 @@ def gates(record: History, names: Naming) -> Iterator[Block]:
         if gate in state.open_gates:
             marked.add(len(rows))
             rows.append([gate_title(gate), "open for what was added since" if standing else "open", "", "", ""])
-    header = ["Gate", "Status", "By", "When", "Note"]
+    header = ["Review", "Status", "By", "When", "Note"]
     yield Table("", header, rows, marked=frozenset(marked))
     for doubt in reservations(record):
         yield Paragraph(f"This record was {doubt}.", "notice")
@@ -187,7 +187,7 @@ def provenance(record: History, names: Naming) -> Iterator[Block]:
 
 def _deed(entry: Entry) -> str:
     if isinstance(entry, Signature):
-        return f"{gate_title(entry.gate)} gate {'signed' if entry.applicable else 'marked not applicable'}"
+        return f"{gate_title(entry.gate)}: {'signed' if entry.applicable else 'marked not applicable'}"
     deeds = {Run: "Data stored and result computed", Correction: "Rating corrected", Amendment: "Plan amended"}
     deeds[Addition] = "Sessions added and result computed"
     return deeds.get(type(entry), "Plan frozen")

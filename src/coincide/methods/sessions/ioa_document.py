@@ -20,7 +20,7 @@ from coincide.report.extent import Extent
 MOST_BEHAVIORS = 40  # that get a section of their own
 WHOLE_SHEET = 60  # rows that are always shown: ten minutes in intervals of 10 s
 _AMOUNTS = {"count": "Count", "mark": "Intervals marked", "time": "Seconds"}
-_NOUNS = {"stretch": "stretches of time", "event": "matches and lone events"}
+_NOUNS = {"stretch": "stretches of time"}
 
 
 def one_behavior(result: IOAResult, *, report: bool) -> Document:
@@ -187,6 +187,11 @@ def _differences(result: IOAResult, extent: Extent) -> Iterator[Block]:
     work = result.working
     if work.unit == "total":
         yield Paragraph("Totals cannot show where. For that, use time-window, overlap or a method with intervals.")
+    elif work.unit == "event" and len(work.differing):
+        caption = f"Only one observer recorded {len(work.differing):,} of {_counted(result)}"
+        yield _table(caption, result, work.differing, extent)
+    elif work.unit == "event":
+        yield Paragraph(f"Both observers recorded every event ({result.n_units:,} in all).")
     elif len(work.differing):
         caption = f"They differed in {len(work.differing):,} of {_counted(result)}"
         yield _table(caption, result, work.differing, extent)
