@@ -1,7 +1,8 @@
 """The models of chance. Each coefficient on categories is 1 − Do/De, and differs from the others only in its model.
 
 A model gives the expected disagreement De, and says in words what it is. The counting, the standard error, the
-intervals, the checks and the document ask a model for its properties, and never for its name.
+intervals, the checks and the document ask a model for its properties, and never for its name. Reports credit the
+textbook interval to irrCAC, which has every model here; one that it lacks needs other words in `textbook_interval`.
 """
 
 from abc import ABC, abstractmethod
