@@ -101,15 +101,22 @@ class WideTable:
         unit = [] if "unit" in self.reading.roles() else self._recurring_units[:1]
         if not unit and "unit" not in self.reading.roles():
             raise Refusal("Name the column of units with " + mention("unit") + ".", kind="layout")
-        rated = [each for each in self.samples if each not in unit and is_rating_like(each, self.wanted)]
+        rated = [
+            each for each in self.samples if each not in self._recurring_units and is_rating_like(each, self.wanted)
+        ]
         declared = "value" in self.reading.column or self.reading.columns
         return {"layout": "long", **self._naming(unit), **({} if declared else {"value": _headings(rated)})}
 
     @cached_property
     def _recurring_units(self) -> Samples:
-        """The columns that are headed as units, though each of their names stands in several rows."""
-        named = [each for each in self.samples if each.written and hints.suggests_units(each.written) and each.full]
-        return [each for each in named if could_name(each) and 2 < len(each.labels) <= each.filled / 2]
+        """The columns that are headed as units, though each name stands in several rows.
+
+        Before them comes a column that divides those units further, into sets of rows that are all of one size.
+        """
+        recurring = [each for each in self.samples if each.full and 2 < len(each.labels) <= each.filled / 2]
+        named = [each for each in recurring if _headed_as_units(each) and could_name(each)]
+        most = max((len(each.labels) for each in named), default=len(self.body))
+        return [*(each for each in recurring if len(each.labels) > most and _recurs_evenly(each)), *named]
 
     def _unnamed_rival(self, rated: Samples) -> Choice | None:
         """The rows of a recurring unit may be unnamed observers, and the columns variables."""
@@ -118,7 +125,7 @@ class WideTable:
         if any(hints.suggests_observers(each.written) for each in self.samples):
             return None
         unit = self._recurring_units[0]
-        variables = [each.heading for each in rated if each is not unit]
+        variables = [each.heading for each in rated if each not in self._recurring_units]
         codes = name_codes(self.body.columns[unit.index])
         if codes is None or not variables:
             return None
@@ -339,6 +346,15 @@ def check_twins(body: Body, rated: Samples, reading: Reading) -> None:
 def _as_observers(samples: Samples) -> Choice:
     names = _headings(samples)
     return Choice(agreement_across(samples), f"The observers are {listed(names, 6)}.", {"observers": names})
+
+
+def _recurs_evenly(sample: ColumnSample) -> bool:
+    return Counter(sample.labels.values()).most_common(1)[0][1] >= 0.9 * len(sample.labels)
+
+
+def _headed_as_units(sample: ColumnSample) -> bool:
+    """No or NR may be an observer's initials."""
+    return hints.suggests_units(sample.written) and (len(sample.written) > 2 or sample.written.lower() == "id")
 
 
 def _headed_as_observer(sample: ColumnSample) -> bool:
