@@ -2,12 +2,15 @@
 
 import base64
 import contextlib
+import json
 import os
 import subprocess
 import sys
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
+
+from coincide.web import actions
 
 
 class App(NamedTuple):
@@ -41,6 +44,12 @@ def example(name):
 def file(name, content):
     """A file as a submission carries it."""
     return {"name": name, "content": base64.b64encode(content).decode()}
+
+
+def ask(action, command="ac1", **submission):
+    """The reply to a submission, without a server."""
+    reply = actions.act(action, json.dumps({"command": command, **submission}).encode())
+    return json.loads(reply.content)
 
 
 def field(page, label):

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 import pytest
-from record.plans import filled, worked
-from web.driving import example, file
+from record.plans import worked
+from web.driving import ask, example, file
 
 from coincide.api import COMMANDS
 from coincide.messages import Remedy, mention
@@ -22,11 +22,6 @@ from coincide.web.wording import option_labels
 RATINGS = example("ac1-ratings.csv")
 MATRIX = b"A,B,C\n1,0.5,0\n0.5,1,0.5\n0,0.5,1\n"
 FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]*")
-
-
-def ask(action, command="ac1", **submission):
-    reply = actions.act(action, json.dumps({"command": command, **submission}).encode())
-    return json.loads(reply.content)
 
 
 def words(markup):
@@ -202,10 +197,3 @@ def test_a_sheet_edited_on_the_page_runs_under_its_plan_and_says_so():
     reply = ask("run", record=frozen, options=options, text=RATINGS, edited="probes.xlsx")
     assert "0.5328" in reply["html"]
     assert Record.from_bytes(reply["record"]).state.run.files[0].name == "probes.xlsx (edited on the page)"
-
-
-def test_a_plan_with_a_method_for_each_behavior_survives_the_form():
-    plan = filled("ioa", method={"aggression": "total-count", "tantrum": "total-duration"})
-    saved = Record.freeze(plan)
-    form = ask("open", "ioa", record=saved.to_bytes().decode())["form"]
-    assert Record.from_bytes(ask("freeze", "ioa", **form)["record"]).plan.analysis == saved.plan.analysis

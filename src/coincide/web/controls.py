@@ -103,7 +103,7 @@ def typed(entry: Command, name: str, value: Any) -> str | bool:
         return bool(value)
     if value is None:
         return _default(option)
-    texts = option.kind.write(option.read(value))
+    texts = [" ".join(text.splitlines()) for text in option.kind.write(option.read(value))]
     if option.kind.choices or len(texts) < 2:
         return ",".join(texts)
     return "\n".join(texts) if takes_lines(option) else kinds.NAMES.write(texts)[0]

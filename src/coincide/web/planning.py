@@ -2,8 +2,10 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
+
+import msgspec
 
 from coincide.api import COMMANDS
 from coincide.data.dataset import Upload
@@ -16,7 +18,7 @@ from coincide.record.fields import USUAL_GATES, gate_title
 from coincide.record.plan import written_out
 from coincide.web.controls import FormControl, controls, typed
 from coincide.web.replies import Reply, answered
-from coincide.web.submission import OWN_MATRIX, File, Submission
+from coincide.web.submission import OWN_MATRIX, PLANNED_MATRICES, File, Submission, in_lines
 from coincide.web.templating import fill
 from coincide.web.wording import option_labels
 
@@ -39,41 +41,83 @@ def _control(field: Field, command: str) -> FormControl:
     return FormControl(field.path, field.label, spelled(field.help, option_labels(COMMANDS[command]).option), widget)
 
 
-def draft(submission: Submission, earlier: Plan | None = None) -> dict[str, Any]:
-    """The tables of the plan on the page. What an earlier plan holds that the page has no control for is kept."""
-    offered, before = controls(submission.entry, {}), earlier.analysis if earlier else {}
-    analysis = {name: value for name, value in before.items() if name not in offered or name in NOT_PLANNED}
-    for name, value in submission.given().items():
-        untouched = name in offered and value == offered[name].value and name not in before
-        if not untouched and name not in NOT_PLANNED:
-            analysis[name] = written_out(value, name) if isinstance(value, Upload) else value
-    tables: dict[str, Any] = {name: {} for name in ("design", "definitions", "confirm", "review", "gates")}
-    if earlier and not earlier.labels:
-        tables["definitions"] |= earlier.definitions
-    for path, value in submission.plan.items():
-        table, _, name = path.partition(".")
-        tables.setdefault(table, {})[name] = value
-    if isinstance(declared_labels := kinds.CATEGORIES.read(analysis.get("categories", ())), dict):
-        analysis["categories"] = declared_labels.pop("", None)
-        for variable, labels in declared_labels.items():
-            defined = {label: tables["definitions"].pop(f"{variable}.{label}", "") for label in labels}
-            tables["definitions"][variable] = defined
-    if earlier and earlier.n_units is None and not tables["design"].get("number_of_units"):
-        tables["design"].pop("number_of_units", None)  # a plan that never stated it need not start now
-    tables["review"]["gates"] = [gate for gate, chosen in tables.pop("gates").items() if chosen]
-    if earlier and set(tables["review"]["gates"]) == set(earlier.review.gates):
-        tables["review"]["gates"] = earlier.review.gates
+def draft(submission: Submission) -> dict[str, Any]:
+    """The tables of a new plan, as entered on the page."""
+    offered = controls(submission.entry, {})
+    analysis = {
+        name: value
+        for name, value in _analysis(submission).items()
+        if name not in offered or value != offered[name].value
+    }
+    tables = _tables(submission.plan)
+    _sort_definitions(tables["definitions"], analysis)
     return tables | {"analysis": analysis | {"command": submission.command}}
 
 
+def amended(earlier: Plan, submission: Submission) -> dict[str, Any]:
+    """The earlier plan's tables, changed only where a control was changed.
+
+    So a field is kept exactly, even if it has no control or its control cannot hold it.
+    """
+    shown, tables = form_values(earlier), earlier.to_dict()
+    options = {
+        name: value
+        for name, value in submission.options.items()
+        if name not in NOT_PLANNED
+        and (value != shown["options"].get(name) or (value == OWN_MATRIX and submission.matrix != shown["matrix"]))
+    }
+    fields = {path: value for path, value in submission.plan.items() if value != shown["plan"].get(path)}
+    analysis = {name: value for name, value in earlier.analysis.items() if name not in options}
+    analysis |= _analysis(msgspec.structs.replace(submission, command=earlier.command, options=options))
+    entered = _tables(shown["plan"] | fields)
+    for path in fields:
+        table, _, name = path.partition(".")
+        if table != "gates":
+            tables.setdefault(table, {})[name] = entered[table][name]
+    if set(entered["review"]["gates"]) != set(earlier.review.gates):
+        tables["review"]["gates"] = entered["review"]["gates"]
+    if "categories" in options or (earlier.labels and any(path.startswith("definitions.") for path in fields)):
+        if typed_in := str((shown["options"] | options).get("categories", "")).strip():
+            analysis["categories"] = in_lines(typed_in)
+        tables["definitions"] = _tables(submission.plan)["definitions"]
+        _sort_definitions(tables["definitions"], analysis)
+    return tables | {"analysis": analysis}
+
+
+def _analysis(submission: Submission) -> dict[str, Any]:
+    """The options that were filled in, as a plan holds them."""
+    given = {name: value for name, value in submission.given().items() if name not in NOT_PLANNED}
+    return {name: written_out(value, name) if isinstance(value, Upload) else value for name, value in given.items()}
+
+
+def _tables(fields: Mapping[str, str | bool]) -> dict[str, Any]:
+    """The form's fields by table, with the ticked reviews as a list."""
+    tables: dict[str, Any] = {name: {} for name in ("design", "definitions", "confirm", "review", "gates")}
+    for path, value in fields.items():
+        table, _, name = path.partition(".")
+        tables.setdefault(table, {})[name] = value
+    tables["review"]["gates"] = [gate for gate, chosen in tables.pop("gates").items() if chosen]
+    return tables
+
+
+def _sort_definitions(definitions: dict[str, Any], analysis: dict[str, Any]) -> None:
+    """Give each variable that has categories of its own a table of their definitions."""
+    if isinstance(declared_labels := kinds.CATEGORIES.read(analysis.get("categories", ())), dict):
+        analysis["categories"] = declared_labels.pop("", None)
+        for variable, labels in declared_labels.items():
+            definitions[variable] = {label: definitions.pop(f"{variable}.{label}", "") for label in labels}
+
+
 def form_values(plan: Plan) -> dict[str, Any]:
-    """What the page's controls hold for this plan: the reverse of `draft`."""
+    """What the page's controls hold for this plan."""
     offered, matrix = controls(COMMANDS[plan.command], {}), None
     options = {name: control.value for name, control in offered.items() if name not in NOT_PLANNED}
     own = {variable: list(dict(defined)) for variable, defined in plan.variables.items()}
     for name, value in (plan.analysis | {"categories": own | {"": plan.categories}}).items():
         if name in options and offered[name].takes_matrix and isinstance(value, list):
             options[name], matrix = OWN_MATRIX, File("the plan's matrix", _delimited(value).encode())
+        elif name in options and offered[name].takes_matrix and _has_matrices(value):
+            options[name] = PLANNED_MATRICES
         elif name in options:
             options[name] = typed(COMMANDS[plan.command], name, value)
     fields = {each.name: each.value for table in plan_controls(plan.command).values() for each in table}
@@ -84,6 +128,10 @@ def form_values(plan: Plan) -> dict[str, Any]:
         fields |= {f"definitions.{variable}.{label}": meaning for label, meaning in defined}
     fields |= {f"gates.{gate}": gate in plan.review.gates for gate in GATES}
     return {"options": options, "plan": fields, "matrix": matrix}
+
+
+def _has_matrices(by_variable: object) -> bool:
+    return isinstance(by_variable, dict) and any(isinstance(each, list) for each in by_variable.values())
 
 
 def _typed(value: Any) -> str | bool:

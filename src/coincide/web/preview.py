@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import msgspec
+
 from coincide.api import Command
 from coincide.data.dataset import Dataset
 from coincide.messages import Refusal, counted
@@ -27,7 +29,7 @@ from coincide.stats.chance import MODELS
 from coincide.web.controls import FormControl, MenuChoice, typed
 from coincide.web.remedies import answer, as_changes
 from coincide.web.replies import Reply, answered, problem
-from coincide.web.submission import OWN_MATRIX, Submission
+from coincide.web.submission import OWN_MATRIX, PLANNED_MATRICES, Submission
 from coincide.web.templating import fill
 from coincide.web.wording import caption, option_labels
 
@@ -57,10 +59,14 @@ class Preview:
 def preview(submission: Submission) -> Reply:
     """The cells, the names that the controls can offer, and what was read or why it could not be."""
     source = Opened(submission.source())
+    planned = {name for name, value in submission.options.items() if value == PLANNED_MATRICES}
+    submission = msgspec.structs.replace(submission, options=submission.options | dict.fromkeys(planned, ""))
     try:
         read = _read(source, submission)
     except Refusal as refusal:
         return answered(**_cells(source, submission), problem=problem(_tried(refusal, submission), submission))
+    if planned:  # a menu would show a choice that is not the plan's
+        read = replace(read, variables=[replace(each, menu=None) for each in read.variables])
     notes = list(map(option_labels(submission.entry).sentences, read.notes))
     return answered(**_cells(source, submission), html=fill("reading", read=read, notes=notes, most=MOST_NAMES))
 

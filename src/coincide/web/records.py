@@ -14,7 +14,7 @@ from coincide.record.fields import VERIFIER, gate_title
 from coincide.record.refusals import NotAsPlanned
 from coincide.web.controls import FormControl, MenuChoice
 from coincide.web.documents import Shown
-from coincide.web.planning import NOT_PLANNED, draft, form_values
+from coincide.web.planning import NOT_PLANNED, amended, draft, form_values
 from coincide.web.replies import Reply, answered
 from coincide.web.submission import Submission
 from coincide.web.templating import fill
@@ -77,7 +77,7 @@ def _run(record: Record, submission: Submission) -> None:
 
 
 def _amend(record: Record, submission: Submission) -> None:
-    record.amend(draft(submission, record.plan), **_text(submission, "reason", "by"))
+    record.amend(amended(record.plan, submission), **_text(submission, "reason", "by"))
 
 
 def _correct(record: Record, submission: Submission) -> None:

@@ -23,6 +23,7 @@ from coincide.web import limits
 from coincide.web.catalog import WORKSHEETS
 
 OWN_MATRIX = "own matrix"  # the choice of weights or level that stands for the uploaded matrix
+PLANNED_MATRICES = "The plan's matrices"  # for single variables, which no control can hold
 PASTED = "pasted table"
 
 
@@ -104,7 +105,7 @@ class Submission(msgspec.Struct, forbid_unknown_fields=True):
             _check_sizes([given[name]])
         for name, option in declared(self.entry.options).items():
             if takes_lines(option) and name in given:
-                given[name] = kinds.Repeated(filter(str.strip, str(given[name]).splitlines()))
+                given[name] = in_lines(str(given[name]))
         check_options(self.entry, given)
         if given.get("full") and sum(len(each.content) for each in self.uploads()) > limits.MOST_IN_FULL:
             raise Refusal(
@@ -120,6 +121,11 @@ def takes_lines(option: Option) -> bool:
     kind = option.kind
     paired = "=" in kind.metavar or kind is kinds.CATEGORIES
     return kind.shape == "list" and paired and not kind.choices and kind is not kinds.AMOUNTS
+
+
+def in_lines(text: str) -> kinds.Repeated:
+    """A box's lines, each as one use of its option."""
+    return kinds.Repeated(filter(str.strip, text.splitlines()))
 
 
 def check_options(entry: Command, given: Mapping[str, Any]) -> None:
