@@ -52,3 +52,33 @@ def test_a_plan_defines_each_variables_categories(page, folder):
     found = Record.from_bytes(downloaded(page, "Download the record"))
     assert [each.estimate for each in found.outcome()] == [each.estimate for each in coincide.ac1(folder)]
     assert [file.name for file in found.state.files] == ["Ann.csv", "Bob.csv"]
+
+
+def test_each.group_has_its_method_and_scoring(page, write, axe):
+    episodes = {"Ann": [(2, 9), (21, 38), (44, 58)], "Bob": [(3, 14), (20, 31), (50, 60)]}
+    rows = [
+        f'{who},"{behavior}",{start},{stop}\n'
+        for behavior in ("hits, kicks", "tantrum", "on task")
+        for who, own in episodes.items()
+        for start, stop in own
+    ]
+    log = write("observer,behavior,time,stop\n" + "".join(rows), "log.csv")
+    page.goto("/worksheet/ioa")
+    field(page, "Method").select_option("interval-by-interval")
+    field(page, "Interval width").fill("10")
+    field(page, "Length of the observation").fill("60")
+    page.locator("#files").set_input_files(log)
+    field(page, "Method for hits, kicks").select_option(label="Total duration")
+    expect(field(page, "Compare only the starts")).to_be_hidden()
+    field(page, "Method for tantrum").select_option(label="Time-window")
+    field(page, "Window").fill("2")
+    field(page, "Scoring of intervals for on task").select_option(label="Momentary")
+    expect(page.locator("#option-method-help")).to_contain_text("tantrum: Time-window")
+    page.reload()
+    press(page, "Calculate")
+    methods = {"*": "interval-by-interval", "hits, kicks": "total-duration", "tantrum": "time-window"}
+    results = coincide.ioa(log, method=methods, scoring={"on task": "momentary"}, bin=10, duration=60, window=2)
+    assert len({each.estimate for each in results}) == 3
+    for each in results:
+        expect(page.locator("#result tr", has_text=each.group).first).to_contain_text(shown(each.estimate, 1))
+    assert not axe.run(page, context="#data-step").violations_count

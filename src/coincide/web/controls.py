@@ -15,11 +15,15 @@ from coincide.web.wording import caption, option_labels
 
 _SHORT_HELP = {  # in place of help that lists the choices, or that is worded for a command line
     "layout": "What a row is.",
-    "method": "How agreement is counted. No default.",
+    "method": "How agreement is counted. No default. Once the data are read, a behavior can be given its own.",
     "categories": "Every category that could be given, in order, used or not, with commas between. If variables "
     "differ, give each a line, as in grade=low, mid, high.",
     "level": "How far apart two different ratings are.",
     "weights": "Partial credit for near misses on an ordered scale.",
+    "window": "The most seconds that two matching marks may lie apart.",
+    "starts": "Match the starts of behavior that lasts. Otherwise it is compared second by second.",
+    "minimum": "Also check each phase's mean against your own minimum: a percentage, or a kappa for that method.",
+    "accept": "Filled in when you answer a question about the data. Empty it to be asked again.",
 }
 _ALWAYS_ON = ("diagnostics",)  # the page shows the whole report
 _UNCHOSEN = {
@@ -51,7 +55,7 @@ READING_FOLDS = {
     "Header rows and row names": ("header_rows", "no_header", "id", "no_id"),
     "Doubts about the data": ("accept", "as_is"),
 }
-_READ_FIRST = ("layout", "sheet", "unit", "observer", "value", "ignore", "observers")
+_READ_FIRST = ("layout", "sheet", "unit", "observer", "value", "ignore", "observers", "unnamed")
 _ORDER = {name: place for place, name in enumerate(chain(_READ_FIRST, *READING_FOLDS.values()))}
 _TOPICS = {name: title for title, names in READING_FOLDS.items() for name in names}
 _TOPICS |= dict.fromkeys(["by", "cluster", "pool"], "grouping")
@@ -123,6 +127,8 @@ def _control(option: Option, entry: Command, values: Mapping[str, str | bool]) -
         choices.insert(0, MenuChoice("", _UNCHOSEN.get(name, "Choose…")))
     if kind.shape == "matrix":
         choices.append(MenuChoice(OWN_MATRIX, "A matrix of my own"))
+    if choices and (held := values.get(name)) and held not in [each.value for each in choices]:
+        choices.append(MenuChoice(str(held), "Keep as it is"))  # such as a method for each behavior
     box: Literal["lines", "text"] = "lines" if takes_lines(option) else "text"
     return FormControl(
         name,

@@ -11,7 +11,7 @@ from coincide.api import Command
 from coincide.data.dataset import Dataset
 from coincide.messages import Refusal, counted
 from coincide.methods.categories.method import DeclaredMethod
-from coincide.methods.sessions.data.observed import observe
+from coincide.methods.sessions.data.observed import Observed, observe
 from coincide.methods.shared.variables import options_for
 from coincide.options.base import declared
 from coincide.options.categories import CategoryOptions
@@ -24,16 +24,17 @@ from coincide.reading.read import read_variables
 from coincide.reading.reading import PLAIN
 from coincide.sources.grid import Grid
 from coincide.sources.opened import Opened
-from coincide.sources.spelling import key
 from coincide.stats.chance import MODELS
-from coincide.web.controls import FormControl, MenuChoice, typed
+from coincide.web.controls import FormControl, typed
+from coincide.web.menus import behavior_menus, variable_menu
 from coincide.web.remedies import answer, as_changes
 from coincide.web.replies import Reply, answered, problem
-from coincide.web.submission import OWN_MATRIX, PLANNED_MATRICES, Submission
+from coincide.web.submission import PLANNED_MATRICES, Submission
 from coincide.web.templating import fill
 from coincide.web.wording import caption, option_labels
 
 MOST_EDITED_CELLS, MOST_SHOWN_COLUMNS, GLIMPSE_ROWS, MOST_NAMES = 200_000, 100, 50, 20
+MOST_BEHAVIORS = 60  # that get a row of menus each
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Preview:
     notes: list[str]
     categories: str = ""
     variables: list[VariableRow] = field(default_factory=list)
+    behaviors: dict[str, list[FormControl]] = field(default_factory=dict)
 
 
 def preview(submission: Submission) -> Reply:
@@ -125,9 +127,10 @@ def _table(grid: Grid) -> dict[str, Any] | None:
 
 def _read(source: Opened, submission: Submission) -> Preview:
     kind, given = submission.entry.options, submission.given()
-    if issubclass(kind, BehaviorOptions):
-        return _read_behavior(source, kind.of({"method": "total-count", "window": 0} | given))
     given.pop("pseudonymize", None)
+    if issubclass(kind, BehaviorOptions):
+        data = observe(source, kind.of({"method": "total-count", "window": 0} | given))
+        return _of_sessions(data, given, submission.entry)
     if issubclass(kind, CategoryOptions):
         return _read_categories(source, kind.of(given), submission.entry)
     options = ReadingOptions.of({name: given[name] for name in declared(ReadingOptions) if name in given})
@@ -146,7 +149,7 @@ def _read_categories(source: Opened, options: CategoryOptions, entry: Command) -
     }
     labels = {name or "": list(each.scale.labels) for name, each in ratings.items()}
     rows = [
-        VariableRow(name, len(each.units), labels[name], _menu(name, options, entry))
+        VariableRow(name, len(each.units), labels[name], variable_menu(name, options, entry))
         for name, each in ratings.items()
         if name is not None
     ]
@@ -155,24 +158,6 @@ def _read_categories(source: Opened, options: CategoryOptions, entry: Command) -
         read.facts["Categories declared" if ratings[None].scale.declared else "Categories found"] = labels[""]
     few = {name: found for name, found in labels.items() if len(found) <= MOST_NAMES and (len(found) > 1 or not name)}
     return replace(read, categories=str(typed(entry, "categories", few)))
-
-
-def _menu(variable: str, options: CategoryOptions, entry: Command) -> FormControl:
-    """The choices of level or weights for one variable. Each holds the whole option, with the other variables'."""
-    option = declared(entry.options)["level" if entry.name == "alpha" else "weights"]
-    given = getattr(options, option.name)
-    named = dict(given) if isinstance(given, Mapping) else {"": given} if isinstance(given, str) else {}
-    others = {name: each for name, each in named.items() if key(name) != key(variable)}
-    choices = {
-        each: MenuChoice(str(typed(entry, option.name, others | {variable: each})), caption(option.name, each))
-        for each in option.kind.choices
-    }
-    own = getattr(options_for(options, variable), option.name)
-    if not isinstance(own, str):
-        unset = MenuChoice(str(typed(entry, option.name, others or None)), "Not declared")
-        choices = {"": MenuChoice(OWN_MATRIX, "A matrix of my own") if own else unset} | choices
-    chosen = choices[own if isinstance(own, str) else ""]
-    return FormControl(option.name, option.label, value=chosen.value, choices=tuple(choices.values()))
 
 
 def _of_variables(shown: Sequence[Dataset], rows: list[VariableRow], n_variables: int) -> Preview:
@@ -195,8 +180,7 @@ def _facts(data: Dataset) -> dict[str, str | list[str]]:
     }
 
 
-def _read_behavior(source: Any, options: BehaviorOptions) -> Preview:
-    data = observe(source, options)
+def _of_sessions(data: Observed, given: Mapping[str, Any], entry: Command) -> Preview:
     entries = data.arranged.entries
     facts: dict[str, str | list[str]] = {
         "Read": f"{counted(len(entries), 'entry', 'entries')} in {counted(len(data.files), 'file')}",
@@ -209,4 +193,8 @@ def _read_behavior(source: Any, options: BehaviorOptions) -> Preview:
     }
     facts |= {"Without a partner": data.unpaired} if data.unpaired else {}
     aside = (f"Set aside {each.file}: {each.reason}." for each in data.skipped)
-    return Preview(facts, [*data.how_read, *data.reading_notes, *aside])
+    behaviors = data.roster.behavior.distinct()
+    menus = behavior_menus(behaviors, given, entry, is_log=data.is_log) if 1 < len(behaviors) <= MOST_BEHAVIORS else {}
+    if menus:
+        del facts["Behaviors"]
+    return Preview(facts, [*data.how_read, *data.reading_notes, *aside], behaviors=menus)

@@ -19,6 +19,10 @@ _CAPTIONS = {
     ("measure", "single"): "A single rater's score",
     ("measure", "average"): "The average of the raters",
     ("compare", "complete-cases"): "Complete cases only",
+    ("time_unit", "ms"): "Milliseconds",
+    ("time_unit", "s"): "Seconds",
+    ("time_unit", "min"): "Minutes",
+    ("time_unit", "m:ss"): "Minutes and seconds (m:ss)",
     ("dates", "day-first"): "Day first",
     ("dates", "month-first"): "Month first",
 }

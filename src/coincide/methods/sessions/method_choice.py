@@ -76,7 +76,8 @@ def _checked_setting(options: BehaviorOptions, option: str, behaviors: Sequence[
     return setting_of(options, option, behaviors)
 
 
-def _plain(name: str) -> str:
+def behavior_key(name: str) -> str:
+    """The same for two spellings of a behavior that an option takes as one."""
     return re.sub(r"(?<=\w)[\s_-]+(?=[^\W\d])|\.$", "", name.casefold())
 
 
@@ -84,12 +85,14 @@ def _matches(behaviors: Sequence[str], wanted: Iterable[str], option: str) -> di
     """For each behavior that an option names, its spelling there, which may differ in case, spaces and hyphens."""
     spellings: dict[str, str] = {}
     for name in wanted:
-        if spellings.setdefault(_plain(name), name) != name:
+        if spellings.setdefault(behavior_key(name), name) != name:
             raise Refusal(
-                mention(option) + f" names one behavior twice: {listed([spellings[_plain(name)], name])}.",
+                mention(option) + f" names one behavior twice: {listed([spellings[behavior_key(name)], name])}.",
                 kind="option",
             )
-    return {behavior: spellings[_plain(behavior)] for behavior in behaviors if _plain(behavior) in spellings}
+    return {
+        behavior: spellings[behavior_key(behavior)] for behavior in behaviors if behavior_key(behavior) in spellings
+    }
 
 
 def _check_names(behaviors: Sequence[str], wanted: Mapping[str, str] | Sequence[str], option: str) -> None:

@@ -7,13 +7,26 @@ export function valuesOf(...scopes) {
   return Object.fromEntries(chosen.map((each) => [each.name, each.type === "checkbox" ? each.checked : each.value]));
 }
 
+// A menu can be set to more than it lists, such as "mean-count,tantrum=overlap". That becomes its last choice.
+function admit(menu, value) {
+  menu.querySelector("[data-added]")?.remove();
+  const captions = new Map([...menu.options].map((each) => [each.value, each.text]));
+  if (!value || captions.has(value)) return;
+  const choice = new Option(value, value);
+  choice.dataset.added = "";
+  if (value.includes("=")) {
+    const inWords = (item, before, word) =>
+      captions.has(word) ? `${before === "=" ? "" : `${before}All others`}: ${captions.get(word)}` : item;
+    choice.text = "Chosen one by one";
+    choice.dataset.detail = `${value.replace(/(^|[,=])([\w-]+)(?=,|$)/g, inWords).replace(/,(?! )/g, "; ")}.`;
+  }
+  menu.add(choice);
+}
+
 export function setValues(values, ...scopes) {
   for (const control of named(scopes).filter((each) => Object.hasOwn(values, each.name))) {
     const value = values[control.name];
-    // A menu can be set to more than it lists, such as a method for each behavior.
-    if (control.options && value && ![...control.options].some((each) => each.value === value)) {
-      control.add(new Option(value, value));
-    }
+    if (control.options) admit(control, value);
     if (control.type === "checkbox") control.checked = Boolean(value);
     else if (control.type === "radio") control.checked = control.value === value;
     else control.value = value;

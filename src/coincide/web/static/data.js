@@ -91,12 +91,16 @@ export class DataEntry {
   }
 
   #showFiles() {
-    const names = this.state.files.map(({ name }) => name);
+    const paths = this.state.files.map(({ name }) => name);
+    const folder = paths[0]?.match(/^[^/]*\//)?.[0];
+    const shared = folder && paths.every((path) => path.startsWith(folder));
+    const names = paths.map((path) => (shared ? path.slice(folder.length) : path));
+    const from = shared ? `, from the folder ${folder.slice(0, -1)}` : "";
     const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
     const instead = this.state.text.trim() ? ", in place of the pasted table" : "";
     const chosen = byId("chosen");
     chosen.hidden = !names.length;
-    chosen.querySelector("p").textContent = `Using ${names.slice(0, MOST_NAMED).join(", ")}${more}${instead}`;
+    chosen.querySelector("p").textContent = `Using ${names.slice(0, MOST_NAMED).join(", ")}${more}${from}${instead}`;
     chosen.querySelector("button").textContent =
       names.length > 1 ? `Remove all ${names.length} files` : "Remove the file";
     this.text.disabled = names.length > 0;

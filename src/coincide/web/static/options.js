@@ -17,6 +17,7 @@ const listIn = (box) => itemsIn(box.value);
 const OF_VARIABLE = /^(?=.*,)\s*("(?:[^"]|"")*"|[^=,"]*[^=,"<>!])=((?:"[^"]*"|[^="])*)$/; // as in options/kinds.py
 
 function isUntouched(box) {
+  if (box.type === "checkbox") return !box.checked;
   return box.value === (box.options ? box.options[0].value : box.dataset.default);
 }
 
@@ -41,7 +42,8 @@ export function refreshOptions() {
   explainChoices(form);
   for (const field of form.querySelectorAll("[data-options] [data-applies-with]")) {
     const [other, ...choices] = field.dataset.appliesWith.split(" ");
-    const applies = !control(other) || choices.includes(control(other).value);
+    const chosen = control(other)?.value.split(/[,=]/); // several, if it differs by behavior or variable
+    const applies = !chosen || chosen.some((each) => choices.includes(each));
     field.hidden = !applies && isUntouched(field.querySelector("[name]")) && !field.contains(document.activeElement);
   }
   const matrix = document.getElementById("matrix");

@@ -68,9 +68,17 @@ function dataChanged({ keepTable, filesChanged }) {
   changed();
 }
 
+// Each choice for a variable or behavior holds the whole option, so a stale menu would undo the latest change.
+function holdMenus(name) {
+  const menus = [...form.querySelectorAll("#reading select")].filter((each) => each.dataset.option === name);
+  for (const menu of menus) menu.disabled = menu !== document.activeElement;
+  if (menus.length) told.delete(byId("reading"));
+}
+
 function optionChanged(name) {
   refreshOptions();
   if (name === "categories") showPhase();
+  holdMenus(name);
   if (["sheet", "sheets"].includes(name)) tableIsStale = true;
   changed();
   if (NOT_PLANNED.includes(name) && state.hasResult) step("open").then(showFaults);
@@ -143,7 +151,7 @@ trouble.addEventListener("click", ({ target: { dataset } }) => {
   else if (dataset.values) remedy({ ...valuesOf(trouble), ...JSON.parse(dataset.values) }, refusedAt === version);
 });
 
-// One variable's level or weights. Each choice holds the whole value of the option.
+// One variable's level or weights, or one behavior's method or scoring.
 byId("reading")?.addEventListener("change", ({ target }) => {
   if (state.record) detour("amending");
   setOptions({ [target.dataset.option]: target.value });
