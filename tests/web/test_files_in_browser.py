@@ -54,7 +54,7 @@ def test_a_plan_defines_each_variables_categories(page, folder):
     assert [file.name for file in found.state.files] == ["Ann.csv", "Bob.csv"]
 
 
-def test_each.group_has_its_method_and_scoring(page, write, axe):
+def test_each_behavior_has_its_method_and_scoring(page, write, axe):
     episodes = {"Ann": [(2, 9), (21, 38), (44, 58)], "Bob": [(3, 14), (20, 31), (50, 60)]}
     rows = [
         f'{who},"{behavior}",{start},{stop}\n'
