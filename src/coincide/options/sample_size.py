@@ -109,4 +109,4 @@ class SampleSizeOptions(FormOptions):
 
 
 def _refused(message: str, *remedies: Remedy) -> Refusal:
-    return Refusal(message, remedies=remedies, kind="options")
+    return Refusal(message, remedies=remedies, kind="option")

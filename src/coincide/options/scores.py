@@ -55,7 +55,7 @@ class FormOptions(Options):
                     Remedy("Every target has its own raters: keep the one-way model.", {"agreement": None}),
                     Remedy("The same raters score every target: use the two-way model.", {"model": "two-way"}),
                 ],
-                kind="options",
+                kind="option",
             )
         message = "The form of the ICC has no default. Answer first:"
         open_choices = {}
@@ -87,7 +87,7 @@ class ScoreOptions(CoefficientOptions):
                 + mention("cluster")
                 + ".",
                 remedies=[DEFAULT_INTERVAL, Remedy("Resample whole clusters.", {"ci": "bootstrap"})],
-                kind="options",
+                kind="option",
             )
 
 
@@ -143,18 +143,18 @@ class ICCOptions(FormOptions, ScoreOptions):
                     ),
                     Remedy("Leave that number out.", {"k": None}),
                 ],
-                kind="options",
+                kind="option",
             )
         if self.k is not None and self.k < 1:
             raise Refusal(
                 mention("k") + f" is the number of scores averaged, so it must be at least 1, not {self.k:g}.",
-                kind="options",
+                kind="option",
             )
         if self.ci == "bootstrap" and self.raters == "random" and self.agreement == "absolute":
             raise Refusal(
                 "The bootstrap resamples targets and keeps the raters, so it cannot speak of other raters.",
                 remedies=[DEFAULT_INTERVAL, Remedy("Speak of these raters only.", {"raters": "fixed"})],
-                kind="options",
+                kind="option",
             )
         if self.what_if_offsets is not None and self.by is not None:
             raise Refusal(
@@ -164,7 +164,7 @@ class ICCOptions(FormOptions, ScoreOptions):
                 + ", use "
                 + mention("what_if_spread")
                 + ".",
-                kind="options",
+                kind="option",
             )
 
 

@@ -55,12 +55,12 @@ def require_totals(totals: Floats, working: CategoryWorking) -> None:
     labels, n_ratings = working.ratings.scale.labels, sum(working.totals())
     if len(totals) != len(labels) or (totals < 0).any() or (totals % 1).any():
         raise Refusal(
-            mention("what_if_totals") + f" needs a count for each of {listed(labels)}, in that order.", kind="options"
+            mention("what_if_totals") + f" needs a count for each of {listed(labels)}, in that order.", kind="option"
         )
     if totals.sum() != n_ratings:
         raise Refusal(
             mention("what_if_totals") + f" adds up to {totals.sum():.0f}, but must equal the {n_ratings} ratings.",
-            kind="options",
+            kind="option",
         )
 
 

@@ -94,13 +94,13 @@ def _require_what_ifs(scores: Scores, options: ICCOptions) -> None:
         if unknown := [name for name in options.what_if_shift if name not in raters]:
             raise Refusal(
                 mention("what_if_shift") + f" names {listed(unknown)}, but the raters are {listed(raters)}.",
-                kind="options",
+                kind="option",
             )
     if options.what_if_offsets is not None and len(options.what_if_offsets) != len(scores.units):
         raise Refusal(
             mention("what_if_offsets") + " needs one amount per target, in the order of the input: there are "
             f"{counted(len(scores.units), 'target')} and {counted(len(options.what_if_offsets), 'amount')}.",
-            kind="options",
+            kind="option",
         )
 
 
