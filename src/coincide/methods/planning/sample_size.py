@@ -51,6 +51,9 @@ class SampleSize(Outcome):
     notes: list[str]
     options: SampleSizeOptions = field(metadata=HIDDEN)
 
+    def _in_brief(self) -> str:
+        return f"Sample size for {self.coefficient}: {self.n_units:,} units, {self.ratings_per_unit:,} ratings each"
+
 
 def compute(options: SampleSizeOptions) -> SampleSize:
     """The fewest units that meet the goal with the wanted assurance."""

@@ -79,6 +79,15 @@ class IOAResult(Outcome):
         table = self.observed.table()
         return table.filter(behavior=self.group) if self.group and not self.counting.method.exclusive else table
 
+    def to_frame(self) -> "pl.DataFrame":
+        """A Polars frame of one row, with the columns that several behaviors have."""
+        return IOAResults([self], self.options).to_frame()
+
+    def _in_brief(self) -> str:
+        if self.estimate is None or not self.percentage:
+            return super()._in_brief()
+        return f"{self.coefficient}{f' for {quoted(self.group)}' if self.group else ''}: {self.estimate:.1f}%"
+
     def to_dict(self) -> dict[str, Any]:
         """The same as the command's JSON. `left_out` names the long parts that `full=True` would add."""
         work, most = self.working, None if self.options.full else LARGE

@@ -100,6 +100,13 @@ class Study(Outcome):
         """The data that were used, as one plain table. With `options`, `study` reads it back to the same numbers."""
         return self.observed.table()
 
+    def _in_brief(self) -> str:
+        means = [group.mean for group in self.groups if group.mean is not None]
+        ends = [f"{mean:.1f}%" if self.percentage else f"{mean:.4f}" for mean in sorted(means)]
+        figures = " to ".join(dict.fromkeys(ends[:1] + ends[-1:]))
+        found = f"{'means' if len(means) > 1 else 'mean'} {figures}" if means else "undefined"
+        return f"{self.coefficient}: {found}, {self.n_checked:,} of {self.n_observations:,} observations checked"
+
     def to_frame(self) -> "pl.DataFrame":
         """A Polars frame with a row per client, behavior and phase."""
         kinds = dict.fromkeys(("n_observations", "n_checked", "n_undefined"), int)
