@@ -7,7 +7,7 @@ from typing import Any
 
 from coincide.messages import Refusal, quoted
 from coincide.sources.importers.recording import Event, Recording, damaged, seconds_in, stated, with_unseen
-from coincide.sources.importers.rows import ExportTable, Lines
+from coincide.sources.importers.rows import ExportTable, Lines, heading_key
 from coincide.sources.importers.states import MODIFIERS, Mark, episodes
 
 SHIFTED = "A BORIS observation has a time offset, which was taken off: times count from the start of its media."
@@ -44,7 +44,7 @@ def from_rows(lines: Lines) -> list[Recording]:
 
 def _exported(marks: list[Mark], fields: Mapping[str, str], variables: Collection[str]) -> Recording:
     """'Observation duration', and a live observation's 'Total length', span only the events, so they are no length."""
-    own = {name.lower(): value for name, value in fields.items() if value not in ("", "NA")}
+    own = {heading_key(name): value for name, value in fields.items() if value not in ("", "NA")}
     media = next(filter(None, map(own.get, ("source", "player #1", "media file", "media file path"))), "")
     lengths = "" if media == "LIVE" else own.get("total length") or own.get("media duration (s)", "")
     video = "" if media == "LIVE" else re.split("[;|]", re.sub(r"^player #\d+: ?", "", media))[0]
@@ -54,7 +54,7 @@ def _exported(marks: list[Mark], fields: Mapping[str, str], variables: Collectio
         seconds_in(own.get("time offset (s)", 0)),
         [sum(map(seconds_in, player.split(";"))) for player in lengths.split("|") if player],
         stated(name=own.get("observation id"), date=own.get("observation date"), video=video),
-        {name: value for name, value in fields.items() if name in variables and not _OWN.fullmatch(name.lower())},
+        {name: value for name, value in fields.items() if name in variables and not _OWN.fullmatch(heading_key(name))},
     )
 
 

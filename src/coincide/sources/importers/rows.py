@@ -1,5 +1,6 @@
 """An exported table as rows of text under a known header."""
 
+import unicodedata
 from collections.abc import Collection, Sequence
 from typing import Self, TypeAlias
 
@@ -14,7 +15,7 @@ class ExportTable:
 
     def __init__(self, lines: Lines, header: int) -> None:
         self.headings = trimmed(lines[header])
-        self.keys = [heading.lower() for heading in self.headings]
+        self.keys = [heading_key(heading) for heading in self.headings]
         self.above = {line[0].strip(): line[1].strip() for line in lines[:header] if len(line) > 1}
         below = range(header + 1, len(lines))
         self.numbers = [i + 1 for i in below if any(lines[i]) and lines[i] != lines[header]]
@@ -24,7 +25,7 @@ class ExportTable:
     def under(cls, lines: Lines, *wanted: Collection[str]) -> Self | None:
         """The table whose header has one of each set of headings, in any letter case, if there is one."""
         for i, line in enumerate(lines[:MOST_ABOVE]):
-            keys = {cell.strip().lower() for cell in line}
+            keys = set(map(heading_key, line))
             if all(keys.intersection(each) for each in wanted):
                 return cls(lines, i)
         return None
@@ -57,6 +58,11 @@ class ExportTable:
         for number, line in zip(self.numbers, self.body, strict=True):
             if any(map(str.strip, line[len(self.headings) :])):
                 raise damaged(number, "has more cells than the header", "Take the comma out of its comment or code.")
+
+
+def heading_key(heading: str) -> str:
+    """A program's own heading, whatever its letter case, its spaces or the width of its characters."""
+    return " ".join(unicodedata.normalize("NFKC", heading).lower().split())
 
 
 def trimmed(line: Sequence[str]) -> list[str]:
