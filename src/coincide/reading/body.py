@@ -16,6 +16,7 @@ from coincide.sources.grid import Grid
 from coincide.sources.spelling import key, tidy
 
 LEVELS = " / "  # between the parts of a heading that takes several rows
+_LONGEST_LINE = 1000  # characters in a form's line above a table
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +123,7 @@ class Body:
         """What the rows above the header state, by the key of each label: 'Client: JM', or 'Client' beside 'JM'."""
         found: dict[str, str] = {}
         for row in range(min(self.header_rows, default=1) - 1):
-            cells = [cell for cell in row_of(self.grid, row) if cell]
+            cells = [each for column in self.grid.columns for each in _statements(column.text(row))]
             while cells:
                 label, value = re.fullmatch(r"([^:]*):?(.*)", cells.pop(0), re.DOTALL).groups()  # type: ignore[union-attr]
                 if not value.strip() and cells and not cells[0].endswith(":"):
@@ -130,6 +131,15 @@ class Body:
                 if value.strip():
                     found.setdefault(key(label), value.strip())
         return found
+
+
+def _statements(cell: str) -> list[str]:
+    """One cell may hold a whole line of a form: 'Client: JM   Session date: 3/4', or 'Client: JM Date: 3/4'."""
+    if cell.count(":") < 2 or len(cell) > _LONGEST_LINE:
+        return [tidy(cell)] if tidy(cell) else []
+    parts = re.split(r"(?:\s{2,}|[|;,\t\n] ?)(?=[^\W\d]+(?: [^\s:]+){0,2}:(?:\s|$))", cell)
+    parted = (re.sub(r"(: \S[^:]*?) (?=[^\W\d]+(?: #)?: )", r"\1\n", tidy(part)) for part in parts)
+    return [each.rstrip(" |;,") for part in parted for each in part.split("\n") if each]
 
 
 def row_of(grid: Grid, row: int) -> list[str]:

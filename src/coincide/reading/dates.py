@@ -73,6 +73,15 @@ def rough_dates(texts: Sequence[str]) -> list[date | None]:
     return _over_new_year_where_read(min(readings, key=lambda reading: reading.count(None)))
 
 
+def bare_dates(texts: Sequence[str], order: str | None) -> list[date]:
+    """Names such as '12-19' and '1-9' as dates, if all can be. Those that start at '1-1' count weeks and sessions."""
+    if not all(re.fullmatch(r"\d\d?[-_., ]+\d\d?", text) for text in texts):
+        return []
+    readings = ([day for text in texts if (day := _date(text, each))] for each in ([order] if order else ORDERS))
+    days = next((each for each in readings if len(each) == len(texts)), [])
+    return _over_new_year(days) if order or date(NO_YEAR, 1, 1) not in days else []
+
+
 def _over_new_year_where_read(days: list[date | None]) -> list[date | None]:
     moved = iter(_over_new_year([day for day in days if day]))
     return [day and next(moved) for day in days]

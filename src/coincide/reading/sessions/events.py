@@ -38,6 +38,11 @@ def is_log(draft: Draft) -> bool:
     has_unit = bool(draft.hinted("unit")) or draft.has("unit")
     if any(each.hint == "value" and (has_unit or each in amounts) for each in filled):
         return False
+    if amounts and times[0].holds_moments and draft.hinted("date") and not draft.task.needs_log:
+        return False  # a form's responses, each stamped when it was sent
+    naming = [each for each in draft.free if each.hint in (*CONTEXT, "observer", "variable")]
+    if amounts and not draft.task.needs_log and len(draft.groups(*naming)) == len(draft.table) > 3:
+        return False  # a row per session, with the time at which it was held
     observed = draft.has("observer") or len(draft.hinted("observer")) == 1
     return not amounts or not (has_unit or _steps_evenly(times[0]) or len(amounts) > 1 + observed)
 

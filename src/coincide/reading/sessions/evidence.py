@@ -9,14 +9,16 @@ from statistics import fmean
 
 from coincide.reading.body import Body
 from coincide.reading.dates import is_date
+from coincide.reading.hints import TOTAL_OR_MEAN
 from coincide.reading.numbers import number_in
 from coincide.reading.sessions.words import hinted_role
 from coincide.sources.spelling import key
 
 MOST_TABLES, MOST_ROWS = 40, 2000  # that are looked at
+MOST_NAMING = 6  # columns at the left, which may name a row
 NEAR = 3  # seconds, within which two observers may have recorded one event
-MARKS = dict.fromkeys(("yes", "y", "+", "true", "x", "✓", "✔", "√"), 1) | dict.fromkeys(
-    ("no", "n", "-", "false", "o"), 0
+MARKS = dict.fromkeys(("yes", "y", "+", "true", "x", "✓", "✔", "√", "☑", "✅"), 1) | dict.fromkeys(
+    ("no", "n", "-", "false", "o", "☐"), 0
 )
 NO_VALUE = frozenset(("na", "n/a", "nan", "null"))
 _TIME_OF_DAY = re.compile(r"\d:\d\d")
@@ -33,7 +35,21 @@ class ColumnCells:
     def hint(self) -> str | None:
         """The role that the heading suggests. Days that are only numbered or named are sessions."""
         role = hinted_role(self.heading)
+        if role == "duration" and re.match(r"(?!total)\w+ time", key(self.heading)) and self._mostly_rises:
+            return "time"  # 'Video time' is not how long the video is
         return "observation" if role == "date" and "date" not in key(self.heading) and not self.holds_dates else role
+
+    @property
+    def _mostly_rises(self) -> bool:
+        numbers = [each for each in self.numbers if each is not None]
+        steps = [one < other for one, other in pairwise(numbers) if one != other]
+        return len(steps) > max(2, len(numbers) / 3) and fmean(steps) > 0.7
+
+    @cached_property
+    def observed(self) -> list[str]:
+        """The cells, with a blank for 'n/a', and for a dash among counts."""
+        kept = self.labels - {"-"} if len(self.labels) > 2 and self.is_numeric else self.labels
+        return [cell if cell in kept else "" for cell in self.cells]
 
     @cached_property
     def labels(self) -> set[str]:
@@ -104,7 +120,18 @@ def sample(bodies: Sequence[Body]) -> tuple[list[ColumnCells], list[int]]:
         ColumnCells(heading, [key(text) for body in some for text in body.columns[i].texts(rows)])
         for i, heading in enumerate(some[0].headings)
     ]
-    return columns, [number for number, body in enumerate(some) for _ in range(len(body))[rows]]
+    table = [number for number, body in enumerate(some) for _ in range(len(body))[rows]]
+    totals = _total_rows(columns[:MOST_NAMING])
+    if not totals or 3 * len(totals) > len(table):
+        return columns, table
+    kept = [i for i in range(len(table)) if i not in totals]
+    return [ColumnCells(each.heading, [each.cells[i] for i in kept]) for each in columns], [table[i] for i in kept]
+
+
+def _total_rows(columns: Sequence[ColumnCells]) -> set[int]:
+    """A row of totals says nothing of what a column holds, and would make any two columns look alike."""
+    names = {label for each in columns for label in each.labels if re.fullmatch(TOTAL_OR_MEAN, label)}
+    return {i for each in columns for i, cell in enumerate(each.cells) if cell in names} if names else set()
 
 
 def apart(one: Sequence[str], other: Sequence[str]) -> float:

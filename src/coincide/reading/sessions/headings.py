@@ -31,10 +31,23 @@ def apart_within(columns: Sequence[ColumnCells]) -> float | None:
     return fmean(found) if found else None
 
 
+def apart_along(columns: Sequence[ColumnCells], groups: Sequence[Sequence[int]]) -> float:
+    """How far the first row of each group lies from its second. Gaps that they share are no agreement."""
+    pairs = [(each.observed[rows[0]], each.observed[rows[1]]) for rows in groups for each in columns]
+    if len(set().union(*(each.labels for each in columns))) > 1:
+        pairs = [pair for pair in pairs if all(pair)]
+    return beyond_chance([one for one, _ in pairs], [other for _, other in pairs])
+
+
+def mean_gap(one: ColumnCells, other: ColumnCells) -> float:
+    """Two columns' mean disagreement, from 0 to 1."""
+    return apart(*_both(one, other))
+
+
 def _both(one: ColumnCells, other: ColumnCells) -> tuple[list[str], list[str]]:
     """The rows where both have a value. Beside a single kind of mark, a blank is a value too."""
     marked = len(one.labels | other.labels) == 1
-    rows = [pair for pair in zip(one.cells, other.cells, strict=True) if marked or all(pair)]
+    rows = [pair for pair in zip(one.observed, other.observed, strict=True) if marked or all(pair)]
     return [a for a, _ in rows], [b for _, b in rows]
 
 
@@ -60,7 +73,7 @@ def crossing(draft: Draft, *, asking: bool = True) -> Meaning | None:
     columns, headings = draft.values, [each.heading for each in draft.values]
     if len(columns) < 4:
         return None
-    found = meanings(headings, {}, lambda i, j: apart(*_both(columns[i], columns[j])))
+    found = meanings(headings, {}, lambda i, j: mean_gap(columns[i], columns[j]))
     crossed = [_in_headings(each, draft) for each in found if each.values("observer")]
     crossed = [each for each in crossed if set(each.roles.values()) - {"observer", "role", IGNORED}]
     if not crossed:

@@ -13,7 +13,7 @@ from statistics import fmean
 from typing import TypeAlias
 
 from coincide.messages import Refusal
-from coincide.reading.dates import rough_dates
+from coincide.reading.dates import names_a_month, rough_dates
 from coincide.reading.patterns import UNMARKED, Pattern, literal
 from coincide.reading.sessions.evidence import groups_of
 from coincide.reading.sessions.splitting import BELOW, BELOW_IF_ANY, Part, Piece, split
@@ -115,6 +115,8 @@ def meanings(
     if sessions_named and not any(part.hint == "observation" for part in parts):
         stated = {"observation": [""] * len(names), **stated}
     free = [part for part in parts if _varies(part) and not _echoes(part, stated)]
+    if any(part.kind == "date" for part in parts):
+        free = [part for part in free if part.level == parts[-1].level or not _is_calendar(part)]
     plain = Meaning(names, pieces, _others(parts, free, {}, stated))
     found = _observers(free, stated) if "observer" not in stated else _stand_ins(free, stated)
     if not found:
@@ -145,6 +147,13 @@ def _keys(part: Part) -> list[str]:
 
 def _varies(part: Part) -> bool:
     return len(set(_keys(part))) > 1
+
+
+def _is_calendar(part: Part) -> bool:
+    """Whether a part names months or years, by which dated files are only filed."""
+    if part.kind == "number":
+        return not part.hint and all(re.fullmatch(r"20[12]\d|203[0-5]", value) for value in part.values)
+    return part.kind == "word" and all(map(names_a_month, part.values))
 
 
 def _echoes(part: Part, stated: Mapping[str, Sequence[str]]) -> bool:
@@ -236,7 +245,17 @@ def _others(
         leads = before.kind == "number" and before.level == part.level and not before.cue + part.cue
         if before in left and leads and roles.get(part) == "observation" and not _follows_word(parts, before):
             roles.setdefault(before, "observation")
-    left = [part for part in left if part not in roles]
+    _add_groups(roles, parts, [part for part in left if part not in roles], stated)
+    for part in parts:  # the one client of 'Participant 7'
+        if part.hint == "client" and not _varies(part) and "client" not in stated:
+            roles[part] = "client"
+    return {part: roles.get(part, IGNORED) for part in parts}
+
+
+def _add_groups(
+    roles: dict[Part, str], parts: list[Part], left: list[Part], stated: Mapping[str, Sequence[str]]
+) -> None:
+    """The parts that are `left` group the sessions: they are clients, phases or behaviors."""
     order = _order(roles, stated)
     heads = [part for part in left if not (_follows_word(parts, part) and parts[parts.index(part) - 1] in left)]
     for part in left:
@@ -245,12 +264,15 @@ def _others(
             tail = takewhile(lambda each: each not in heads, left[left.index(part) + 1 :])
             hint = next(filter(None, (each.hint for each in (part, *tail))), None)
             roles[part] = _group_role(part, hint, bool(outer), part is heads[-1], order, stated)
+            has_phase = any(each.hint == "phase" and each.level < part.level for each in heads)
+            crosses = order is not None and not _runs_on(_keys(part), "observation", order[1])
+            if roles[part] == "phase" and not hint and has_phase and crosses and "variable" not in stated:
+                roles[part] = "variable"  # within a phase, a tab or a file for each behavior
         else:
             roles[part] = roles[parts[parts.index(part) - 1]]
-    for part in parts:  # the one client of 'Participant 7'
-        if part.hint == "client" and not _varies(part) and "client" not in stated:
-            roles[part] = "client"
-    return {part: roles.get(part, IGNORED) for part in parts}
+    for one, other in combinations(left, 2):  # a folder's name again in its files' names
+        if roles[one] == roles[other] and _keys(one) == _keys(other):
+            roles[other] = IGNORED
 
 
 def _follows_word(parts: list[Part], part: Part) -> bool:

@@ -45,7 +45,7 @@ class Places:
         """The meaning of the names. Asks if several parts could be the observer, or a part or the columns could."""
         if not (self.by_path or self.by_sheet):
             return None
-        stated = {role: self.stated(role) for role in _ROLES if all(draft.has(role) for draft in self.drafts)}
+        stated = {role: self.stated(role) for role in _ROLES if all(_states(draft, role) for draft in self.drafts)}
         found = self._meanings(stated)
         if found[0].sessions and self._observers_are_inside(found[0]):
             found = self._meanings(stated | {"observer": [""] * len(self.names)})
@@ -85,6 +85,8 @@ class Places:
         if role in draft.lines:
             return [body.lines[draft.lines[role]]]
         own = draft.roles.get(role)
+        if not own and stepping(draft.values) == role:
+            return [each.heading for each in draft.values]
         return body.columns[draft.columns.index(own[0])].texts(slice(MOST_ROWS)) if own else []
 
     def _meanings(self, stated: Mapping[str, Sequence[str]]) -> list[Meaning]:
@@ -196,6 +198,11 @@ class Places:
             ]
             raise Refusal("Who are the observers?", [], remedies[:: -1 if inside < outside else 1], kind=ROLES)
         return inside < outside
+
+
+def _states(draft: Draft, role: str) -> bool:
+    """Sessions may also run across, as dates or numbers in the headings."""
+    return draft.has(role) or (role in ("observation", "date") and not draft.pattern and stepping(draft.values) == role)
 
 
 def _could_hold_observers(draft: Draft) -> bool:

@@ -1,9 +1,18 @@
 """The header of a data sheet, which may stand below a form's labeled lines and above rows that are still blank."""
 
+from dataclasses import replace
+
+import numpy as np
+
+from coincide.messages import Refusal, listed, quoted
+from coincide.reading.body import Body, row_of
+from coincide.reading.dates import is_date
 from coincide.reading.headers import MOST_TITLE_ROWS, TopRows
 from coincide.reading.reading import Reading
-from coincide.reading.sessions.words import hinted_role
+from coincide.reading.sessions.words import hinted_role, names_a_phase
+from coincide.sources.columns import Column
 from coincide.sources.grid import Grid
+from coincide.sources.spelling import key
 
 _OF_ROWS = {"unit", "time"}  # roles that no line above a table states
 
@@ -26,6 +35,36 @@ def _continues_below(top: TopRows, i: int) -> bool:
     if i + 1 == len(top.rows) or top.rows[i + 1][0] or "" not in top.rows[i][1:]:
         return False
     return top.with_upper(i + 1) == [i, i + 1] and top.heads(i + 1)
+
+
+def check_upper_headings(body: Body) -> None:
+    """An upper heading reaches to the right. One that stands further along its columns would take its neighbor's."""
+    if len(body.header_rows) != 2:
+        return
+    upper, lower = (row_of(body.grid, row - 1) for row in body.header_rows)
+    groups, keys = [name for name in upper if name], [key(name) for name in lower]
+    for name in lower[: upper.index(groups[0])] if groups else ():
+        if name and keys.count(key(name)) == len(groups) > 1:
+            raise Refusal(
+                f"It is not clear which columns {listed(groups, 4)} in row {body.header_rows[0]} stand over: the "
+                f"first {quoted(name)} has none above it. Write each above the first of its columns, or above all.",
+                kind="header",
+            )
+
+
+def with_phase_titles(body: Body) -> Body:
+    """Rows that hold only a title, from the first row on, become a column of phases. Otherwise it is the same body."""
+    first = [cell for column in body.columns[:MOST_TITLE_ROWS] if (cell := column.text(0))] if len(body) else []
+    if len(first) != 1 or len(body.columns) < 3 or not names_a_phase(first[0]) or not body.columns[0].text(0):
+        return body
+    if {"phase", "condition"} & set(map(hinted_role, body.headings)):
+        return body
+    texts = body.columns[0].texts()
+    titles = {row for row in body.empty_rows(range(1, len(body.columns))).tolist() if texts[row][:1].isalpha()}
+    titles -= {row for row in titles if is_date(texts[row])}
+    phases = Column.of(text if row in titles else None for row, text in enumerate(texts)).filled_down()
+    titled = replace(body, written=[*body.written, "Phase"], columns=[*body.columns, phases])
+    return titled.without(body.numbers_of(np.array(sorted(titles), np.int64)))
 
 
 def _roles(row: list[str]) -> set[str]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Literal, TypeAlias
 
-from coincide.reading.dates import DATE
+from coincide.reading.dates import DATE, bare_dates
 from coincide.reading.labels import one_key_apart
 from coincide.reading.sessions.words import hinted_by_values, hinted_role, names_a_phase
 
@@ -17,6 +17,7 @@ BELOW = "\0"  # stands for the rest of paths that have only their first folder i
 BELOW_IF_ANY = "\1"  # stands for the folders that only some files lie in
 _SHORT_CUES = {"s": "observation", "obs": None}  # the second is short for observer too
 _NUMBER = re.compile(r"\d+")
+_TWO_NUMBERS = re.compile(r"(?<![^\W_])(?<!\d[-.])\d\d?[-.](\d\d?)(?![-.]?\d)")
 _EDGE = " _-.,#()"
 
 
@@ -105,7 +106,7 @@ def _within(texts: Sequence[str]) -> list[Piece]:
         return [Part([usual] * len(texts), "word")]
     if not all(texts):
         return [_optional(texts)]
-    for cut in (_at_date, _at_separator, _at_number, _at_tail):
+    for cut in (_at_date, _at_bare_date, _at_separator, _at_number, _at_tail):
         if pieces := cut(texts):
             return pieces
     return [Part(texts, "word")]
@@ -146,6 +147,15 @@ def _at_date(texts: Sequence[str]) -> list[Piece]:
             return []
         found.append(date)
     return _around(texts, found, "date")
+
+
+def _at_bare_date(texts: Sequence[str]) -> list[Piece]:
+    """'12-19' and '1-9' are dates, unless the second numbers count up as a client's sessions do."""
+    found = [each for text in texts if (each := _TWO_NUMBERS.search(text))]
+    days = {int(each[1]) for each in found}
+    if len(found) < len(texts) or days >= {1, 2} or max(days) <= 12 or max(days) - min(days) < len(days):
+        return []
+    return _around(texts, found, "date") if bare_dates([each[0] for each in found], None) else []
 
 
 def _at_separator(texts: Sequence[str]) -> list[Piece]:

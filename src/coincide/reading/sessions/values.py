@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 
 from coincide.messages import Refusal, Remedy, listed, quoted
 from coincide.reading.body import among
@@ -9,10 +10,10 @@ from coincide.reading.hints import hinted_summary, named_summary
 from coincide.reading.labels import Wanted
 from coincide.reading.samples import sample_columns
 from coincide.reading.sessions.draft import CONTEXT, ROLES, Draft, column_remedy
-from coincide.reading.sessions.evidence import ColumnCells, beyond_chance
-from coincide.reading.sessions.headings import apart_within, crossing, says_observers, stepping
+from coincide.reading.sessions.evidence import ColumnCells
+from coincide.reading.sessions.headings import apart_along, apart_within, crossing, mean_gap, says_observers, stepping
 from coincide.reading.sessions.meanings import CLOSER, MOST_OBSERVERS
-from coincide.reading.sessions.words import hinted_by_values
+from coincide.reading.sessions.words import hinted_by_values, hinted_role, words
 from coincide.reading.summaries import summary_columns
 from coincide.sources.spelling import key
 
@@ -23,10 +24,10 @@ def hint_sheet(draft: Draft) -> None:
     """Part the columns that name rows from those that hold values, and give the roles that headings show."""
     open_values = not draft.values
     for each in list(draft.free):
-        if each.holds_dates and each.hint in (None, "time") and not draft.has("date") and not draft.hinted("date"):
-            if each.holds_moments and (draft.has("observation") or draft.hinted("observation")):
+        if each.holds_dates and each.hint in (None, "time"):
+            if each.holds_moments and any(draft.has(role) or draft.hinted(role) for role in ("observation", "date")):
                 draft.drop(each)  # when a form was sent is not when the session was observed
-            else:
+            elif not draft.has("date") and not draft.hinted("date"):
                 draft.give("date", each)
     recorded = [each for each in draft.free if open_values and _is_recorded(each, draft)]
     draft.free = [each for each in draft.free if each not in recorded]
@@ -53,6 +54,11 @@ def _reconsider(draft: Draft) -> None:
         draft.keys.insert(0, draft.roles.pop("unit")[0])  # the corner's heading is that of the columns
     elif unit and is_target and len(draft.groups(without="variable")) == len(draft.groups()):
         del draft.roles["variable"]  # it says what was asked on each trial
+    if (who := proposed.get("observer")) and len(draft.values) > 1 and says_observers(draft.values, letters=False):
+        if key(who.heading) == "initials" and not draft.has("client"):
+            draft.roles["client"] = draft.roles.pop("observer")
+        elif len(draft.groups(*draft.keys, without="observer")) == len(draft.table):
+            del draft.roles["observer"]  # it names whoever filled in one of the columns
     counters = [each for each in draft.keys if each.counts_up]
     if (day := proposed.get("date")) and day.holds_moments and counters and stepping(draft.values) == "unit":
         del draft.roles["date"]
@@ -88,6 +94,8 @@ def _find_values(draft: Draft, recorded: list[ColumnCells], lengths: list[Column
         if draft.declared.no_id or says_observers(recorded[:1]) or (len(recorded) == 2 and recorded[1].counts_up):
             break
         draft.keys.append(recorded.pop(0))
+    while len(recorded) > 2 and _stands_apart(draft, *recorded):
+        draft.keys.append(recorded.pop(0))
     draft.keys.sort(key=draft.columns.index)
     named = [each for each in recorded if each.hint == "value"]
     if len(named) == 1 and draft.has("observer") and not named_summary(named[0].heading):
@@ -101,6 +109,13 @@ def _find_values(draft: Draft, recorded: list[ColumnCells], lengths: list[Column
     draft.values = recorded
 
 
+def _stands_apart(draft: Draft, column: ColumnCells, *others: ColumnCells) -> bool:
+    """A client's number stands among the names at the left, and is no value of the other columns."""
+    between = draft.columns[draft.columns.index(column) : draft.columns.index(others[0])]
+    parted = any(each in between for role in CONTEXT for each in draft.roles.get(role, ()))
+    return parted and column.hint is None and bool(column.labels) and not any(column.labels & c.labels for c in others)
+
+
 def _without_summaries(draft: Draft, recorded: list[ColumnCells]) -> list[ColumnCells]:
     """Without the columns that are worked out from the others, such as the sheet's own agreement."""
     if len(recorded) + draft.has("observer") < 3 or not len(draft.body):
@@ -111,7 +126,34 @@ def _without_summaries(draft: Draft, recorded: list[ColumnCells]) -> list[Column
     names = draft.body.columns[naming[0]].texts(rows) if naming else ["1"] * rows.stop
     found = {each.index for each in summary_columns(draft.body, samples, names, draft.declared, Wanted())}
     plain = [each for each in recorded if hinted_summary(each.heading) != "agreement"]
+    if _are_second_records(draft, [each for each in recorded if each not in plain], plain):
+        return recorded
     return [each for each in (plain if len(plain) > 1 else recorded) if draft.columns.index(each) not in found]
+
+
+def _are_second_records(draft: Draft, checks: list[ColumnCells], plain: list[ColumnCells]) -> bool:
+    """Whether each column such as 'Hitting (RBT)' has its own 'Hitting (IOA)', with the second observer's values."""
+    twins = [[each for each in plain if set(words(c.heading)) - set(words(each.heading)) == {"ioa"}] for c in checks]
+    if len(plain) < 2 or [each for own in twins for each in own] != plain or len(checks) != len(plain):
+        return False
+    shares = [check.heading for check, twin in zip(checks, plain, strict=True) if _holds_shares(check, twin)]
+    if shares and draft.declared.doubts(ROLES):
+        raise Refusal(
+            f"The values under {listed(shares, 4)} look like percentages of agreement, and not like a second "
+            "observer's record. Give that observer's own values.",
+            remedies=[Remedy("They are the second observer's values.", {"accept": [ROLES]})],
+            kind=ROLES,
+        )
+    return True
+
+
+def _holds_shares(column: ColumnCells, twin: ColumnCells) -> bool:
+    if "%" in column.heading + "".join(column.labels):
+        return "%" not in twin.heading + "".join(twin.labels)
+    most = max((number for number in column.numbers if number is not None), default=0)
+    return (most == 100 or mean_gap(twin, column) >= CLOSER) and (
+        50 <= most <= 100 or 0 < most <= 1 < len(column.labels)
+    )
 
 
 def chooses_columns(draft: Draft) -> bool:
@@ -128,8 +170,7 @@ def observer_candidates(draft: Draft) -> list[tuple[ColumnCells, float]]:
         groups = [rows for rows in draft.groups(*(each for each in draft.keys if each is not column)) if len(rows) > 1]
         distinct = all(len({column.filled_down[i] for i in rows}) == len(rows) <= MOST_OBSERVERS for rows in groups)
         if groups and distinct and hinted_by_values(column.labels) in (None, "observer"):
-            sides = [[each.cells[rows[side]] for rows in groups for each in draft.values] for side in (0, 1)]
-            found.append((column, beyond_chance(*sides)))
+            found.append((column, apart_along(draft.values, groups)))
     return sorted(found, key=lambda each: (hinted_by_values(each[0].labels) is None, each[0].is_numeric, each[1]))
 
 
@@ -175,7 +216,9 @@ def _find_observer(draft: Draft) -> None:
     within = apart_within(draft.values) if in_headings else None
     able = [each for each in able if not in_headings or not each[0].is_numeric]
     says = able and hinted_by_values(able[0][0].labels) == "observer"
-    now_and_then = all(draft.values[0].cells) and any(each.is_numeric and not all(each.cells) for each in draft.values)
+    now_and_then = all(draft.values[0].observed) and any(
+        each.is_numeric and not all(each.observed) for each in draft.values
+    )
     if in_headings and (
         says_observers(draft.values) or now_and_then or not able or (not says and (within or 0) < CLOSER * able[0][1])
     ):
@@ -223,7 +266,7 @@ def _name_rows(draft: Draft, outside: set[str]) -> None:
     last = next(reversed(counters or needed), None)
     if last and "unit" not in draft.roles and "unit" not in draft.given and not draft.declared.no_id:
         if not draft.has("unit"):
-            draft.give(_role_of_rows(draft, last, known("observation", "date"), last in counters), last)
+            draft.give(_role_of_rows(draft, last, known, last in counters), last)
         elif last in counters and (known("observation", "date") or not draft.task.many):  # the minutes of a grid
             draft.give("unit", last)
     for each in (each for each in needed if each in draft.keys):
@@ -231,23 +274,36 @@ def _name_rows(draft: Draft, outside: set[str]) -> None:
         draft.give(next((role for role in roles if not known(role)), roles[-1]), each)
 
 
-def _role_of_rows(draft: Draft, column: ColumnCells, in_sessions: bool, numbered: bool) -> str:
-    """What the rows are, where their heading does not say. Totals of sessions or behaviors are never added up."""
+def _role_of_rows(draft: Draft, column: ColumnCells, known: Callable[..., bool], numbered: bool) -> str:
+    """What the rows are, where their heading does not say. Totals of clients or sessions are never added up."""
+    in_sessions = known("observation", "date")
     if hinted_by_values(column.labels) == "variable" and not draft.has("variable"):
         return "variable"
     if not draft.task.totals:
         return "unit"
-    if in_sessions:
-        return "unit" if numbered or draft.has("variable") else "variable"
-    if draft.task.many:
+    if in_sessions and _numbers_intervals(column):
+        return "unit"
+    if in_sessions and not numbered and not draft.has("variable"):
+        return "variable"
+    if draft.task.many and not in_sessions:
         return "observation"
     if draft.declared.doubts(ROLES):
-        says = {"unit": "intervals or episodes of one session: add them up", "observation": "sessions"}
-        says |= {} if numbered else {"variable": "behaviors"}
+        says = {"client": "clients"} if draft.task.many and not known("client") else {}
+        says |= {"unit": "intervals or episodes of one session: add them up"}
+        says |= {} if draft.has("observation") else {"observation": "sessions"}
+        says |= {} if numbered or draft.has("variable") else {"variable": "behaviors"}
         remedies = [column_remedy(f"The rows are {what}.", role, column) for role, what in says.items()]
         why = f"Totals would be added over the rows of {quoted(column.heading)}. What is each row?"
         raise Refusal(why, remedies=remedies, kind=ROLES)
     return "unit"
+
+
+def _numbers_intervals(column: ColumnCells) -> bool:
+    """As 1, 2, 3 do, or '0-10 s' and 'Trial 1'. 'C01' and a record number such as 4071 may be a client's."""
+    if all(label.isdecimal() for label in column.labels):
+        return min(map(int, column.labels), default=0) <= 60
+    numbered = [label for label in column.labels if re.search(r"\d", label)]
+    return bool(numbered) and all(not label[0].isalpha() or hinted_role(label) == "unit" for label in numbered)
 
 
 def check_not_events(draft: Draft) -> None:

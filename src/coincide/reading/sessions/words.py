@@ -7,13 +7,14 @@ from functools import lru_cache
 from coincide.sources.spelling import key
 
 _ROLES = {
-    "client": "client participant student patient learner subject child kid pupil individual consumer resident case",
-    "variable": "behavior behaviour bx target program skill goal event topography code",
+    "client": "client participant student patient learner subject child kid pupil individual consumer resident case"
+    " pt kiddo youth",
+    "variable": "behavior behaviour bx target program skill goal event incident topography code",
     "phase": "phase stage",
     "condition": "condition",
     "observation": "observation session sess ses video clip recording visit probe",
     "date": "date day",
-    "observer": "observer rater coder technician scorer recorder collector initials staff your by who",
+    "observer": "observer rater coder technician scorer recorder collector taker initials staff your by who",
     "role": "role",
     "unit": "interval int trial step occurrence unit opportunity minute episode bin block item row",
     "value": "value count score response result frequency tally total",
@@ -23,7 +24,11 @@ _ROLES = {
 }
 _ROLE_OF = {word: role for role, words in _ROLES.items() for word in words.split()}
 _BARE = {"unit": r"#|id|no\.|n(um(ber)?|r)|min(ute)?s?", "time": r"(milli)?sec(ond)?s|ms"}  # whole headings
-_FILLER = re.compile(r"id|name|number|no|num|nr|of|in|the|m?s|m?secs?|(milli)?seconds?|mins?|minutes|[hm]+|mm|ss|data")
+_FILLER = re.compile(
+    r"id|name|number|no|num|nr|of|in|the|m?s|m?secs?|(milli)?seconds?|mins?|minutes|[hm]+|mm|ss|data"
+    r"|which|current"
+)
+_MEASURE = re.compile(r"%|(#|number|no\.?) of \w+s\b")  # '% of intervals' names no interval
 _PRIMARY = re.compile(r"(?<![a-z])(prim(ary)?|main)(?![a-z])")
 _SECOND = re.compile(r"(?<![a-z])(reli?(ability)?|second(ary)?|2nd|ioa|irr)(?![a-z])")
 _PHASE = re.compile(
@@ -52,6 +57,17 @@ def hinted_role(heading: str) -> str | None:
     found = [_ROLE_OF.get(word) or _ROLE_OF.get(word.removesuffix("s"), word) for word in kept]
     if not kept:
         return next((role for role, names in _BARE.items() if re.fullmatch(names, key(heading))), None)
+    if _MEASURE.search(key(heading)):
+        return None
+    if kept[0] == "who" and heading.endswith("?") and "client" not in found:
+        return "observer"
+    if re.fullmatch(r"time of \w+|time in session", key(heading)):
+        return "begin" if " of " in key(heading) and found[-1] == "observation" else "time"
+    return _role_of_words(heading, kept, found)
+
+
+def _role_of_words(heading: str, kept: list[str], found: list[str]) -> str | None:
+    """`found` has the role that each of the `kept` words suggests, or else the word."""
     match found:
         case ["observation", "time", *_] if kept[1] != "time":
             return "begin"

@@ -42,21 +42,24 @@ def without_excluded(entries: SessionEntries, excluded: Mapping[str, str], notes
 
 
 def without_absences(entries: SessionEntries, options: BehaviorOptions, notes: list[str]) -> SessionEntries:
-    """An observer whose cells of a session are all blank was not there. Nor were the last blank rows used."""
+    """An observer whose cells of a session are all blank or 'n/a' was not there. Nor were the last blank rows used."""
     blank = gaps(entries, options, marked=False)
-    if not blank.any():
+    whole = isinstance(options, StudyOptions) or not entries.has("interval")
+    dashes = np.array([key(text) == "-" for text in entries.names["value"]])[entries.codes["value"]]  # may be zeros
+    no_mark = blank | (gaps(entries, options, marked=True) & ~dashes) if whole else blank
+    if not no_mark.any():
         return entries
     record, first = entries.groups(*SESSION, "behavior", "observer")
     unfilled = np.bincount(record, ~blank) == 0
     if options.blank is not None:
         absent = _doubtful_absences(entries, unfilled, first, options)[record]
+        absent |= (np.bincount(record, blank | ~no_mark) == 0)[record]
         codes = np.where(entries.codes["value"] < 0, len(entries.names["value"]) - 1, entries.codes["value"])
         entries = entries.with_names(
             value=Column(codes, [*entries.names["value"][:-1], str(options.blank)]).mapped(str)
         )
         notes.append(f"Read each empty cell as {quoted(options.blank)}.")
         return entries.take(~absent) if absent.any() else entries
-    no_mark = gaps(entries, options, marked=True) if not entries.has("interval") else blank
     absent = (np.bincount(record, ~no_mark) == 0)[record]
     if not isinstance(options, StudyOptions) and len(entries.groups(*SESSION)[1]) == 1 and entries.has("interval"):
         watched, _ = entries.groups("observer")  # in one session, only a behavior that nobody scored is passed over

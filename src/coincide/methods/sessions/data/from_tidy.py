@@ -84,10 +84,15 @@ def _context(column: Column, name: str, tidy: Tidy, notes: list[str]) -> Column:
     if column.empty().any():
         rows = np.flatnonzero(np.diff(tidy.numbers(ROW), prepend=-1) | np.diff(tidy[TABLE].codes, prepend=-1))
         starts = np.flatnonzero(np.diff(tidy[TABLE].codes, prepend=-1))
-        if not column.empty(starts).any() and written_once(column.take(rows)):
+        if not column.empty(starts).any() and (written_once(column.take(rows)) or _heads_blocks(column, tidy)):
             notes.append(f"Each {name} is named once for a block of rows, and was filled down.")
             return column.filled_down()
     return column
+
+
+def _heads_blocks(column: Column, tidy: Tidy) -> bool:
+    """Whether a name stands on each row where the intervals start again, and on no other."""
+    return "unit" in tidy and np.array_equal(~column.empty(), tidy["unit"].codes == tidy["unit"].codes[0])
 
 
 def _times(

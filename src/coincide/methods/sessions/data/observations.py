@@ -15,7 +15,7 @@ from coincide.methods.sessions.data.exclusions import SESSION
 from coincide.methods.sessions.data.names import ranks
 from coincide.methods.sessions.times import refuse_any
 from coincide.options.sessions import BehaviorOptions, StudyOptions
-from coincide.reading.dates import has_year, is_date, read_dates, rough_dates, without_time
+from coincide.reading.dates import bare_dates, has_year, is_date, read_dates, rough_dates, without_time
 from coincide.sources.columns import Column
 
 NO_DAY = -1
@@ -145,7 +145,7 @@ def _occasions(
     day = np.full(len(heads), np.iinfo(np.int64).max)
     np.minimum.at(day, occasion[days != NO_DAY], days[days != NO_DAY])
     dated = day < np.iinfo(np.int64).max
-    number = _numbers(entries.names["observation"])[label]
+    number = _numbers(entries.names["observation"], getattr(options, "dates", None))[label]
     repeats = numbered(len(heads), client, np.unique(number, return_inverse=True)[1])[0]
     restarts = (4 * np.bincount(client + 1, np.bincount(repeats)[repeats] > 1) > np.bincount(client + 1))[client + 1]
     all_dated = np.bincount(client + 1, ~dated)[client + 1] == 0
@@ -162,10 +162,12 @@ def _occasions(
     return np.argsort(order)[occasion], date[order]
 
 
-def _numbers(labels: list[str]) -> np.ndarray:
+def _numbers(labels: list[str], order: str | None) -> np.ndarray:
     """Each name's number, if it has just one. Names with several go in natural order, and others as they come."""
     if is_date(labels[0]):
         return np.arange(len(labels))
+    if days := bare_dates(labels[:-1], order):
+        return np.array([*(day.toordinal() for day in days), 0])
     found = [re.fullmatch(r"\D*(\d{1,15}(?:\.\d+)?)\D*", re.sub(r"\.\w{3}$", "", label)) for label in labels[:-1]]
     if all(found):
         return np.array([*(float(each[1]) for each in found if each), 0.0])

@@ -75,6 +75,8 @@ def _check_gaps(column: Column, missing: Flags, method: IOAMethod, place: Callab
         remedies.insert(int(len(column.values) > 1), Remedy("A blank is an outcome of its own.", {"blank": "no mark"}))
     if "-" in map(key, marks) and method.amount != "label":
         remedies.insert(0, Remedy("A dash means that the behavior did not occur.", {"recode": {"-": "0"}}))
+        absent = Remedy("A dash means that the observer was not there.", {"missing": ["-"]})
+        remedies.insert(int(missing[::2].any()), absent)  # likelier, if only the second observer has any
     if marks and method.amount == "label":
         remedies.append(
             Remedy(f"{listed(marks)} is an outcome of its own.", {"recode": dict.fromkeys(marks, "not applicable")})
@@ -129,6 +131,9 @@ def _amounts(texts: Sequence[str], method: IOAMethod, notes: list[str]) -> Float
     """Each distinct value's amount: a number, a tally of strokes or, for occurrence, a mark."""
     amounts, spelled = read_numbers(list(texts)), [key(text) for text in texts]
     read = {text: sum(map(text.count, "|/")) for text in texts if _TALLY.fullmatch(text.strip())}
+    worded = [text for text, amount in zip(texts, amounts, strict=True) if np.isnan(amount)]
+    if all(re.fullmatch("[Il]+", text) for text in worded) and any(len(text) > 1 for text in worded):
+        read = {text: len(text) for text in worded}  # a lone 'I' may stand for independent or incorrect
     if method.amount == "mark" and (np.isnan(amounts) | (amounts == 0)).all():
         read |= {text: MARKS[word] for text, word in zip(texts, spelled, strict=True) if word in MARKS}
         if "x" in spelled and any(MARKS.get(word) for word in spelled if word != "x") and "-" not in spelled:
