@@ -236,3 +236,10 @@ def test_a_named_index_saved_in_parquet_is_no_observer():
 def test_sparse_columns():
     matrix = noisy(1, missing=0.3)
     assert coincide.alpha(pd.DataFrame(matrix).astype(pd.SparseDtype())).estimate == coincide.alpha(matrix).estimate
+
+
+@pytest.mark.parametrize("first", [["x", "x"], ["1a", "1a"], ["1a", "2"]])
+def test_a_first_row_of_words_above_numbers_is_no_header(write, first):
+    rows = [first, ["2", "2"], ["0", "2"], ["0", "0"], ["2", "2"], ["0", "0"], ["2", "1a"], ["0", "0"]]
+    result = coincide.alpha(write("Ann,Bo\n" + "".join(",".join(row) + "\n" for row in rows)), accept="summary")
+    assert (result.n_units, list(result.data.observers)) == (8, ["Ann", "Bo"])

@@ -62,17 +62,24 @@ class TopRows:
         below = [row for row, count in zip(self.rows, self.filled, strict=True) if 2 * count > self.usual][::-1]
         below = below[: sum(2 * count > self.usual for count in self.filled[i + 1 :])]
         labels = {value_of(cell) for row in below for cell in row}
+        own = sorted(self.rows[i])  # the header may stand again below, perhaps in another order
+        others = [row for row in below if sorted(row) != own]
+        rated = {value_of(cell) for row in others for cell in row[1:]}  # the first column may list the headings
         alike = unlike = 0
         for j, cell in enumerate(self.rows[i]):
+            elsewhere = rated if j else rated | {value_of(row[0]) for row in others}
             column = [row[j] for row in below if value_of(row[j]) is not None]
             if not cell or not any(row[j] for row in below):
                 continue
             if (value := value_of(cell)) is None:  # such as NA or a dash
                 alike += any(key(row[j]) == key(cell) for row in below) or len(cell) < 2
+            elif isinstance(value, str) and value in elsewhere:
+                alike += 1
             elif 2 * sum(isinstance(value_of(each), float) for each in column) > len(column):
                 alike, unlike = alike + isinstance(value, float), unlike + isinstance(value, str)
             elif 5 * len(column) >= 4 * len(below) and (shape := _series(column)):
-                alike, unlike = alike + (shape_of(cell) == shape), unlike + (shape_of(cell) != shape)
+                like = shape_of(cell) == shape or value in elsewhere
+                alike, unlike = alike + like, unlike + (not like)
             else:
                 alike += value in labels
         return Fit(alike, unlike)
@@ -94,11 +101,19 @@ class TopRows:
         for i in wide[1:]:
             fit, after_gap = self.fit(i), self.numbers[i] > self.numbers[i - 1] + 1
             wider = any(cell and not above for cell, above in zip(self.rows[i][1:], self.rows[best][1:], strict=True))
+            if self._repeats_below_names(i, best):
+                break
             if self.heads(i) and (fit.unlike or wider or after_gap or self._states_facts(best)):
                 best = i
             elif not fit.unlike and self.filled[i] >= self.usual:
                 break
         return best
+
+    def _repeats_below_names(self, i: int, above: int) -> bool:
+        """Whether a row has one word twice, as ratings may, right below as many distinct names."""
+        own, names = ({key(cell) for cell in self.rows[each] if cell} for each in (i, above))
+        adjacent = self.numbers[i] == self.numbers[above] + 1
+        return adjacent and len(own) < self.filled[i] == len(names) and not self._states_facts(above)
 
     def descriptions(self, i: int) -> list[int]:
         """The rows between header row i and the data, if they end in wordy ones that describe the columns."""

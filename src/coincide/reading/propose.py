@@ -15,7 +15,7 @@ from coincide.reading.layouts import propose_tabulated
 from coincide.reading.long import LongTable, is_rating_like
 from coincide.reading.reading import Reading, TableRows
 from coincide.reading.samples import ColumnSample, sample_columns
-from coincide.reading.several import SeveralTables, like_the_rest
+from coincide.reading.several_tables import SeveralTables, like_the_rest
 from coincide.reading.summaries import MOST_CELLS, SummaryRows
 from coincide.reading.wide import WideTable
 from coincide.sources.grid import Grid

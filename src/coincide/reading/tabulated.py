@@ -101,7 +101,7 @@ def _counts_in(body: Body, columns: list[int]) -> tuple[Ints, tuple[Note, ...]]:
         places = [body.place(i, columns[j], quoted(body.columns[columns[j]].text(i))) for i, j in bad[:10].tolist()]
         why = f"A count is a whole number from 0 to {MOST_COUNT:,}, but:"
         raise Refusal.at(why, places, "Correct these cells, or choose another " + mention("layout") + ".", len(bad))
-    return found.astype(np.int64), (Note(f"Read {counted(blanks, 'empty count')} as 0.", "rows"),) * (blanks > 0)
+    return found.astype(np.int64), (Note(f"Read {counted(blanks, 'empty count')} as 0.", "rows"),) if blanks else ()
 
 
 def _row_labels(body: Body, side: int, across: list[str]) -> list[str]:

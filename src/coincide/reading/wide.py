@@ -14,11 +14,11 @@ from coincide.reading import hints, layouts
 from coincide.reading.apply import context_columns
 from coincide.reading.body import Body
 from coincide.reading.choices import Changes, Choice, ask, ranked
+from coincide.reading.crossed_names import Split, crossing
+from coincide.reading.doubtful_columns import KIND, doubtful_columns
 from coincide.reading.keys import context_codes, could_name, crossing_pairs, identifiers, name_codes, unit_keys
 from coincide.reading.labels import Wanted
 from coincide.reading.long import LongTable, is_rating_like
-from coincide.reading.outsiders import KIND, doubtful_columns
-from coincide.reading.parts import Split, crossing
 from coincide.reading.patterns import Pattern
 from coincide.reading.reading import Reading
 from coincide.reading.samples import ColumnSample, agreement_across, families

@@ -13,9 +13,9 @@ from coincide.reading import hints
 from coincide.reading.apply import claimed_columns
 from coincide.reading.body import Body
 from coincide.reading.choices import Changes, Choice, ask, ranked
+from coincide.reading.crossed_names import around, crossing
 from coincide.reading.labels import Wanted
 from coincide.reading.long import LongRoles, LongTable, is_rating_like
-from coincide.reading.parts import around, crossing
 from coincide.reading.patterns import Pattern
 from coincide.reading.reading import Reading
 from coincide.reading.samples import ColumnSample, agreement_across, families, sample_columns
