@@ -151,3 +151,38 @@ def test_results_in_brief():
     assert one.to_frame()["estimate"].to_list() == [75]
     study = coincide.study(table("Client,Date,RBT,BCBA", "{c},{d},{a},{b}"), method="total-count")
     assert repr(study).endswith(": means 62.5% to 90.0%, 4 of 6 observations checked>")
+
+
+def test_observers_with_names_of_two_words_above_the_behaviors():
+    source = table(",,Dana~(RBT),,Priya~(BCBA), Client,Date,Flop,Spit,Flop,Spit", "{c},{d},{a},1{a},{b},{b}")
+    assert figures(source, behavior="Flop") == TRUTH
+    assert {each.observer for each in coincide.study(source, method="total-count").observers} == {
+        "Dana (RBT)",
+        "Priya (BCBA)",
+    }
+
+
+def test_each_observers_block_numbers_its_own_intervals():
+    source = upload(
+        "Observer:~D,,,Observer:~P,, Interval,Flop,Spit,Interval,Flop,Spit 1,3,0,1,2,0 2,1,2,2,1,1 3,0,0,3,0,0"
+    )
+    assert coincide.ioa(source, method="total-count").to_frame().select("group", "estimate").rows() == [
+        ("Flop", 75),
+        ("Spit", 50),
+    ]
+
+
+def test_a_grid_under_spans_of_seconds():
+    grid = "Minute,0-15,16-30,31-45,46-60 1,+,-,+,- 2,-,-,+,{}"
+    files = [upload(grid.format("+"), "RBT.csv"), upload(grid.format("-"), "BCBA.csv")]
+    assert coincide.ioa(files, method="interval-by-interval").estimate == 87.5
+
+
+def test_titles_that_may_be_clients_are_asked_about():
+    source = upload("Session,RBT,BCBA Nova,, 1,10,8 2,7, 3,5,5 Teo,, 4,3,6 5,0, 6,9,12")
+    assert answered(source, "each head a block") == TRUTH
+
+
+def test_ditto_marks_and_words_for_no_value():
+    source = upload("Client,Session,RBT,BCBA Nova,1,10,8 '',2,7,no~IOA '',3,5,5 Teo,4,3,6 '',5,0,no~IOA '',6,9,12")
+    assert answered(source, "whole number") == TRUTH

@@ -15,6 +15,7 @@ from coincide.reading.sessions.meanings import IGNORED, Meaning, meanings
 from coincide.reading.sessions.words import hinted_by_values, hinted_role
 
 _AMOUNT = re.compile(r"\d*:\d\d|\d+")
+_END_OF_SPAN = re.compile(r"\d ?[-\u2013] ?([\d:]+)\D*$")
 
 
 def says_observers(columns: Sequence[ColumnCells], *, letters: bool = True) -> bool:
@@ -58,6 +59,8 @@ def stepping(columns: Sequence[ColumnCells]) -> str | None:
         return "date"
     hints = {each.hint for each in columns}
     amounts = [_AMOUNT.search(each) for each in headings]
+    if all(ends := [_END_OF_SPAN.search(each) for each in headings]):  # '0-15' may be followed by '16-30'
+        amounts = [each and _AMOUNT.search(each[1]) for each in ends]
     if len({_AMOUNT.sub("", each) for each in headings}) > 1 or "observer" in hints or not all(amounts):
         return None
     numbers = [number_in(re.sub("^:", "", each[0])) or 0 for each in amounts if each]

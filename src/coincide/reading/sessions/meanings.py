@@ -82,10 +82,12 @@ class Meaning:
         return True
 
     def _pattern(self, typed: Collection[str]) -> str:
-        text = ""
+        text, unclosed = "", False
         for piece in self.pieces:
             if isinstance(piece, str):
-                text += literal(piece).replace(BELOW, "**").replace(BELOW_IF_ANY, "[**/]")
+                plain = piece.removeprefix(")") if unclosed else piece  # the bracket ends the name before it
+                text += literal(plain).replace(BELOW, "**").replace(BELOW_IF_ANY, "[**/]")
+                unclosed = False
                 continue
             role = self.roles[piece]
             form = f":{piece.kind}" if role in typed and role != "observer" and piece.kind != "word" else ""
@@ -96,6 +98,7 @@ class Meaning:
                 text = re.sub(r"[^\W\d_]+[-_ #.]*$", "", text)
             neighbor = re.search(re.escape(field) + r"[^/{}\[\]*]*$", text)
             if neighbor and "/" not in piece.after and not form:  # neighbors of one role are one field
+                unclosed = neighbor[0].count("(") > neighbor[0].count(")")
                 text = text[: neighbor.start()] + field
             else:
                 text += f"[{literal(piece.before)}{field}{literal(piece.after)}]" if piece.optional else field
@@ -190,7 +193,7 @@ def _observers(free: list[Part], stated: Mapping[str, Sequence[str]]) -> list[tu
     known = [values for role, values in stated.items() if role != "date"]
     found = []
     for count, with_dates in ((1, True), (2, True), (1, False)):
-        for own in combinations(able, count):
+        for own in _names_among(able) if count == 1 else combinations(able, count):
             rest = [part for part in free if part not in own and (with_dates or not numbered or part.kind != "date")]
             groups = groups_of([*map(_keys, rest), *known], len(own[0].values))
             who = list(zip(*map(_keys, own), strict=True))
@@ -201,6 +204,22 @@ def _observers(free: list[Part], stated: Mapping[str, Sequence[str]]) -> list[tu
         if any(own[0].kind == "word" or _says_observer(own) for own, _ in found):
             break
     return found
+
+
+def _names_among(parts: list[Part]) -> list[tuple[Part, ...]]:
+    """Each part, joined by the words after it that change only as it does, as in 'Dana Wells' or 'Dana (RBT)'."""
+    names: list[tuple[Part, ...]] = []
+    for part in parts:
+        last = names[-1][-1] if names else None
+        if last and last.level == part.level and last.kind == part.kind == "word" and _go_together(last, part):
+            names[-1] += (part,)
+        else:
+            names.append((part,))
+    return names
+
+
+def _go_together(one: Part, other: Part) -> bool:
+    return len(set(zip(_keys(one), _keys(other), strict=True))) == len(set(_keys(one))) == len(set(_keys(other)))
 
 
 def _stand_ins(free: list[Part], stated: Mapping[str, Sequence[str]]) -> list[tuple[tuple[Part, ...], list[list[int]]]]:

@@ -22,7 +22,7 @@ from coincide.reading.sessions.headings import stepping
 from coincide.reading.sessions.opening import NO_OBSERVATIONS, SessionTable, SetAside, open_tables
 from coincide.reading.sessions.places import Places
 from coincide.reading.sessions.programs import hint_export, propose_for_exports
-from coincide.reading.sessions.rows import check_upper_headings, header_rows, heads_observations, with_phase_titles
+from coincide.reading.sessions.rows import check_upper_headings, header_rows, heads_observations, with_titles
 from coincide.reading.summaries import MOST_CELLS, SummaryRows
 from coincide.sources.columns import Column, NumberColumn
 from coincide.sources.files import Source
@@ -34,7 +34,7 @@ STUDY_COLUMNS = (
     "observer, behavior, time and perhaps stop."
 )
 BLANK = "a blank template: it holds no values"
-TITLES = "A row that holds only a title names the phase of the rows below it."
+TITLES = "A row that holds only a title was taken to head the rows below it."
 MISFIT = "its name does not fit the pattern of the others"
 
 
@@ -97,7 +97,7 @@ def _laid_out(tables: Sequence[SessionTable], declared: Reading, aside: list[Set
             if not table.program:
                 body, rows = lay_out(grid, replace(declared, header_rows=header_rows(grid, declared)))
                 check_upper_headings(body)
-                titled = with_phase_titles(body)
+                titled = with_titles(body, declared)
                 table = replace(table, body=titled, skipped=rows.skipped, notes=() if titled is body else [TITLES])
             body = rows_where(table.body, declared, alone=len(tables) == 1)
         except Refusal as refusal:

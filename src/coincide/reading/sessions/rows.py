@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
-import numpy as np
-
-from coincide.messages import Refusal, listed, quoted
+from coincide.messages import Refusal, Remedy, listed, quoted
 from coincide.reading.body import Body, row_of
-from coincide.reading.dates import is_date
+from coincide.reading.dates import is_date, names_a_month
 from coincide.reading.headers import MOST_TITLE_ROWS, TopRows
 from coincide.reading.reading import Reading
+from coincide.reading.sessions.draft import OPTION_NAMES, ROLES
 from coincide.reading.sessions.words import hinted_role, names_a_phase
 from coincide.sources.columns import Column
 from coincide.sources.grid import Grid
 from coincide.sources.spelling import key
 
+TITLE = "Title"  # the heading that the titles over blocks of rows are given
 _OF_ROWS = {"unit", "time"}  # roles that no line above a table states
 
 
@@ -52,19 +52,32 @@ def check_upper_headings(body: Body) -> None:
             )
 
 
-def with_phase_titles(body: Body) -> Body:
-    """Rows that hold only a title, from the first row on, become a column of phases. Otherwise it is the same body."""
-    first = [cell for column in body.columns[:MOST_TITLE_ROWS] if (cell := column.text(0))] if len(body) else []
-    if len(first) != 1 or len(body.columns) < 3 or not names_a_phase(first[0]) or not body.columns[0].text(0):
+def with_titles(body: Body, declared: Reading) -> Body:
+    """Rows that hold only a title, from the first row on, become a column. Otherwise it is the same body.
+
+    Usual names of phases are taken as such. Other titles over blocks of sessions are asked about.
+    """
+    if not len(body) or len(body.columns) < 3 or not body.columns[0].text(0)[:1].isalpha():
         return body
-    if {"phase", "condition"} & set(map(hinted_role, body.headings)):
+    if any(column.text(0) for column in body.columns[1:]):
         return body
-    texts = body.columns[0].texts()
-    titles = {row for row in body.empty_rows(range(1, len(body.columns))).tolist() if texts[row][:1].isalpha()}
-    titles -= {row for row in titles if is_date(texts[row])}
-    phases = Column.of(text if row in titles else None for row, text in enumerate(texts)).filled_down()
-    titled = replace(body, written=[*body.written, "Phase"], columns=[*body.columns, phases])
-    return titled.without(body.numbers_of(np.array(sorted(titles), np.int64)))
+    texts, roles = body.columns[0].texts(), set(map(hinted_role, body.headings))
+    alone = body.empty_rows(range(1, len(body.columns))).tolist()
+    titles = {row: texts[row] for row in alone if texts[row][:1].isalpha() and not is_date(texts[row])}
+    is_phase = names_a_phase(texts[0]) and not roles & {"phase", "condition"}
+    over_sessions = len(titles) > 1 and hinted_role(body.headings[0]) in ("observation", "date")
+    if 0 not in titles or not (is_phase or over_sessions) or names_a_month(texts[0].split()[0]):
+        return body
+    named = {key(name) for names in (declared.ignore, *declared.column.values()) for name in names}
+    if not is_phase and key(TITLE) not in named and declared.doubts(ROLES):
+        free = [role for role in ("client", "variable", "phase", "observer") if role not in roles]
+        names = [OPTION_NAMES.get(role, role) for role in free]
+        remedies = [Remedy(f"They are {name}s.", {"column": {name: [TITLE]}}) for name in names]
+        why = f"The titles {listed(list(titles.values()), 4)} each head a block of rows. What are they?"
+        raise Refusal(why, remedies=[*remedies, Remedy("They play no part.", {"ignore": [TITLE]})], kind=ROLES)
+    column = Column.of(map(titles.get, range(len(texts)))).filled_down()
+    titled = replace(body, written=[*body.written, "Phase" if is_phase else TITLE], columns=[*body.columns, column])
+    return titled.without(body.numbers_of(list(titles)))
 
 
 def _roles(row: list[str]) -> set[str]:

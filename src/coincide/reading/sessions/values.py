@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from coincide.messages import Refusal, Remedy, listed, quoted
-from coincide.reading.body import among
+from coincide.reading.body import LEVELS, among
 from coincide.reading.hints import hinted_summary, named_summary
 from coincide.reading.labels import Wanted
 from coincide.reading.samples import sample_columns
@@ -23,6 +23,7 @@ _NAMING = (*CONTEXT, "observer", "role", "variable", "unit")
 def hint_sheet(draft: Draft) -> None:
     """Part the columns that name rows from those that hold values, and give the roles that headings show."""
     open_values = not draft.values
+    _number_blocks_once(draft)
     for each in list(draft.free):
         if each.holds_dates and each.hint in (None, "time"):
             if each.holds_moments and any(draft.has(role) or draft.hinted(role) for role in ("observation", "date")):
@@ -43,6 +44,18 @@ def hint_sheet(draft: Draft) -> None:
     if open_values:
         _find_values(draft, recorded, lengths)
     _reconsider(draft)
+
+
+def _number_blocks_once(draft: Draft) -> None:
+    """Each observer's block of columns may have its own 'Interval', which is no behavior that they agree on."""
+    lowest = {each: each.heading.rpartition(LEVELS)[2] for each in draft.free if LEVELS in each.heading}
+    own = [each for each, name in lowest.items() if hinted_role(name) == "unit" and not re.search(r"\d", name)]
+    if len(own) < 2 or draft.has("unit") or len(own[0].labels) < 2:
+        return
+    if all(cell in ("", first) for each in own for first, cell in zip(own[0].cells, each.cells, strict=True)):
+        draft.give("unit", own[0])
+        for each in own[1:]:
+            draft.drop(each)
 
 
 def _reconsider(draft: Draft) -> None:

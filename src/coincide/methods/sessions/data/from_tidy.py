@@ -23,6 +23,7 @@ from coincide.sources.spelling import key
 
 _ROLE_OF = {"behavior": "variable", "interval": "unit", "table": TABLE}
 _TIMES = ("time", "stop", "length", "duration", "begin")
+_DITTOS = frozenset({'"', "''", "\u201d", "\u3003", "ditto"})
 _NOTHING = frozenset({"none", "nothing", *BLANKS, *NO_VALUE})
 
 
@@ -64,6 +65,8 @@ def _entries(batch: Batch, options: BehaviorOptions, notes: list[str]) -> Sessio
     }
     columns["interval"] = tidy["unit"] if "unit" in batch.reading.roles() and not is_log else _blank(size)
     columns["value"] = _blank(size) if is_log else tidy.value()
+    for name in (*CONTEXT, "observer", "behavior"):
+        columns[name] = _without_dittos(columns[name])
     for name in CONTEXT:
         columns[name] = _context(columns[name], name, tidy, notes)
     column = tidy.numbers(COLUMN) if COLUMN in tidy else np.broadcast_to(np.int64(0), size)
@@ -72,6 +75,15 @@ def _entries(batch: Batch, options: BehaviorOptions, notes: list[str]) -> Sessio
         entries = _without_placeholders(replace(entries, times=_times(tidy, batch, entries, options, notes)))
     entries = _with_defaults(entries, batch, options)
     return entries if is_log or entries.has("interval") else _by_position(entries, batch, options)
+
+
+def _without_dittos(column: Column) -> Column:
+    """A ditto mark is the name above it."""
+    marks = [i for i, text in enumerate(column.values) if text in _DITTOS]
+    if not marks:
+        return column
+    rows = np.where(np.isin(column.codes, marks), 0, np.arange(len(column.codes)))
+    return column.take(np.maximum.accumulate(rows))
 
 
 def _context(column: Column, name: str, tidy: Tidy, notes: list[str]) -> Column:

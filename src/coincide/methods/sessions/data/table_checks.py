@@ -120,6 +120,9 @@ def _values(
             f"A count must be a whole number, at least 0 and at most {MOST_COUNT:,}:",
         )
     remedies = _meanings_of_marks(texts, amounts) if method.amount == "mark" else []
+    words = [text for text, amount in zip(texts, amounts, strict=True) if np.isnan(amount)]
+    if 0 < len(words) <= min(3, len(texts) - 2) and not re.search(r"\d", "".join(words)):
+        remedies.append(Remedy(f"{listed(words)} means that there is no value.", {"missing": words}))
     if np.isnan(amounts).all():
         remedies.append(Remedy("Compare the labels as they stand.", {"method": "trial-by-trial"}))
     advice = "Correct the value. duration-per-interval compares seconds, and trial-by-trial compares labels."
