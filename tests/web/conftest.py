@@ -3,7 +3,7 @@ import shutil
 
 import httpx
 import pytest
-from web.driving import running_app
+from web.driving import PATIENCE, running_app
 
 
 def _missing(reason):
@@ -19,7 +19,7 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def client(server):
-    with httpx.Client(base_url=server.address, timeout=60, trust_env=False) as client:
+    with httpx.Client(base_url=server.address, timeout=PATIENCE, trust_env=False) as client:
         yield client
 
 
@@ -30,7 +30,7 @@ def browser():
         _missing("the page's browser tests need chromium on PATH")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
 
@@ -45,6 +45,7 @@ def page(browser, server):
             faults.append(f"request to {request.url}")
 
     with browser.new_context(base_url=server.address, permissions=["clipboard-read", "clipboard-write"]) as context:
+        context.set_default_timeout(1000 * PATIENCE)
         context.on("request", note_request)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))

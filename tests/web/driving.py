@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 from coincide.web import actions
 
+PATIENCE = 90  # seconds for any one step, which a busy machine may need
+
 
 class App(NamedTuple):
     address: str

@@ -5,6 +5,8 @@ import copy
 import json
 import os
 import random
+from datetime import datetime
+from types import SimpleNamespace
 
 import pytest
 from record.plans import WHY, WORKED, example, filled, resealed, sign_all, worked
@@ -24,12 +26,25 @@ VALUES = [*TEXTS, None, True, False, 0, -1, 2, 0.5, 10**30, 1e308, [], [[]], ["A
 VALUES += [{"A": 1}, [{}], [None], "\ud800"]
 
 
+@pytest.fixture(scope="module", autouse=True)
+def stopped_clock():
+    """A record's hashes follow from its times."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(record.entries, "datetime", SimpleNamespace(now=lambda zone: datetime(2026, 3, 3, tzinfo=zone)))
+        yield
+
+
+def rounds(name):
+    """A generator for each round, so that a round is the same whatever the others drew."""
+    return (random.Random(f"{name} {number}") for number in range(ROUNDS))
+
+
 def mutated(value, rng):
     """A copy with one part, at any depth, replaced, removed or repeated."""
     value = copy.deepcopy(value)
     inside = value
     while True:
-        at = rng.choice(list(inside) if isinstance(inside, dict) else range(len(inside)))
+        at = rng.choice(sorted(inside) if isinstance(inside, dict) else range(len(inside)))
         if not (isinstance(inside[at], dict | list) and inside[at] and rng.random() < 0.9):
             break
         inside = inside[at]
@@ -61,10 +76,9 @@ def records():
 
 
 def test_plans():
-    rng = random.Random(1)
     texts = [example(f"{command}-plan.toml").content.decode() for command in WORKED]
     plans = [filled(each, **WORKSHEETS[each].example.options) for each in record.PLANNED]
-    for _ in range(ROUNDS):
+    for rng in rounds("plans"):
         tables = mutated(rng.choice(plans), rng)
         with contextlib.suppress(Refusal):
             Record.freeze(spliced(rng.choice(texts), rng))
@@ -77,8 +91,7 @@ def test_plans():
 
 
 def test_records_whose_hashes_were_worked_out_again(records):
-    rng = random.Random(2)
-    for _ in range(ROUNDS):
+    for rng in rounds("records"):
         saved = json.loads(rng.choice(records).to_bytes())
         at = rng.randrange(len(saved["entries"]))
         saved["entries"][at] = mutated(record.chain.unsealed(saved["entries"][at]), rng)
@@ -89,9 +102,8 @@ def test_records_whose_hashes_were_worked_out_again(records):
 
 
 def test_requests(records):
-    rng = random.Random(3)
     steps = [name for name in actions.ACTIONS if name not in ("charts", "html", "read", "result")]
-    for _ in range(ROUNDS):
+    for rng in rounds("requests"):
         if rng.random() < 0.5:
             action, command = rng.choice(["read", "result"]), rng.choice(record.PLANNED)
             sent = {"options": dict(WORKSHEETS[command].example.options), "text": WORKSHEETS[command].example.text}
@@ -100,7 +112,7 @@ def test_requests(records):
             command, fields = found.plan.command, WHY | {"unit": "1", "observer": "O1", "value": "B", "gate": "ethics"}
             fields[rng.choice([*fields, "was", "where", "note", "fingerprint"])] = rng.choice(TEXTS)
             sent = planning.form_values(found.plan) | {"record": found.to_bytes().decode(), "fields": fields}
-            sent["plan"][rng.choice(list(sent["plan"]))] = rng.choice([*TEXTS, True])
+            sent["plan"][rng.choice(sorted(sent["plan"]))] = rng.choice([*TEXTS, True])
             sent["text"] = WORKSHEETS[command].example.text
         sent["command"], how = command, rng.random()
         if how < 0.4:

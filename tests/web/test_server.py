@@ -1,3 +1,4 @@
+import functools
 import io
 import os
 import signal
@@ -7,7 +8,7 @@ import zipfile
 
 import httpx
 import pytest
-from web.driving import example, file, running_app
+from web.driving import PATIENCE, example, file, running_app
 
 from coincide.messages import Refusal
 from coincide.web import limits
@@ -65,14 +66,17 @@ def test_a_workbook_that_expands_hugely_is_refused(client):
 def test_it_leaves_no_file_prints_no_rating_and_stops_on_interrupt(tmp_path):
     large = "Unit,O1,O2\n" + "".join(f"client-{i:060},{'AAB'[i % 3]},{'AB'[i % 2]}\n" for i in range(20_000))
     asked = {"command": "ac1", "files": [file("large.csv", large.encode())]}
-    with running_app(tmp_path, ()) as app, httpx.Client(base_url=app.address, timeout=60, trust_env=False) as client:
+    with (
+        running_app(tmp_path, ()) as app,
+        httpx.Client(base_url=app.address, timeout=PATIENCE, trust_env=False) as client,
+    ):
         assert app.address.startswith("http://127.0.0.1:")
         assert client.post("do/result", json=asked).status_code == 200
         assert client.post("do/result", json=asked | {"options": {"categories": "X,Y"}}).status_code == 422
         assert client.post("do/xlsx", json=ASKED).status_code == 200
         assert not [path for path in tmp_path.rglob("*") if path.is_file()]
         app.process.send_signal(signal.SIGINT)
-        printed, said = app.process.communicate(timeout=30)
+        printed, said = app.process.communicate(timeout=PATIENCE)
     assert (app.process.returncode, printed, len(said.splitlines())) == (0, "", 1)
 
 
@@ -88,9 +92,17 @@ def test_a_worker_goes_on_after_work_that_is_too_long_or_dies():
     try:
         with pytest.raises(Refusal, match=r"stopped after 0\.2 seconds"):
             worker.run(time.sleep, 600)
-        worker.seconds = 60
+        worker.seconds = PATIENCE
         with pytest.raises(Refusal, match="stopped short"):
             worker.run(os._exit, 1)
+        assert worker.run(abs, -2) == 2
+    finally:
+        worker.close()
+
+
+def test_a_workers_start_does_not_count_against_its_first_job():
+    worker = Worker(functools.partial(time.sleep, 2.5), seconds=2)
+    try:
         assert worker.run(abs, -2) == 2
     finally:
         worker.close()

@@ -17,6 +17,7 @@ def _work(pipe: Connection, warm: Callable[[], object]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then closes the worker
     warm()
     with contextlib.suppress(EOFError, OSError):
+        pipe.send(None)  # ready
         while True:
             function, arguments = pipe.recv()
             pipe.send(function(*arguments))
@@ -36,11 +37,15 @@ class Worker:
         self._process = context.Process(target=_work, args=(far_end, self._warm), daemon=True)
         self._process.start()
         far_end.close()
+        self._is_warm = False
 
     def run(self, function: Callable[..., T], *arguments: Any) -> T:
         """Wait for the function's value. It must not raise."""
         with self._turn:
             try:
+                if not self._is_warm:  # a slow start does not count against the job's time
+                    self._pipe.recv()
+                    self._is_warm = True
                 self._pipe.send((function, arguments))
                 if self._pipe.poll(self.seconds):
                     return cast(T, self._pipe.recv())

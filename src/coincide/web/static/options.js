@@ -70,10 +70,11 @@ export function declaredCategories() {
 }
 
 export function offerObservers(names) {
-  const buttons = names.map((name) =>
-    element("button", { type: "button", disabled: control("observers").disabled }, name),
-  );
-  picks?.replaceChildren(...(names.length > MOST_PICKS ? [] : buttons));
+  const offered = names.length > MOST_PICKS ? [] : names;
+  const shown = [...(picks?.children ?? [])].map((pick) => pick.textContent);
+  if (JSON.stringify(offered) === JSON.stringify(shown)) return; // new buttons would lose the focus, or a click
+  const button = (name) => element("button", { type: "button", disabled: control("observers").disabled }, name);
+  picks?.replaceChildren(...offered.map(button));
   refreshOptions();
 }
 
