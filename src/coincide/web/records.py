@@ -23,8 +23,15 @@ from coincide.web.wording import option_labels
 _BY = FormControl("by", "Your name", "As it should stand in the trail.")
 FORMS = {
     "run": [
-        FormControl("reason", "Reason for replacing the data", "The earlier data stay in the trail.", "lines"),
-        FormControl("add", "Only further sessions", "These files lack the sessions that the record has.", "checkbox"),
+        FormControl(
+            "add", "Only further sessions", "Tick this if you gave just the new sessions, not all of them.", "checkbox"
+        ),
+        FormControl(
+            "reason",
+            "Reason for replacing the data",
+            "Needed only if stored data change or go. They stay in the trail.",
+            "lines",
+        ),
         FormControl(
             "absent", "Never reached the data", "One to a line, with its reason: 5=The video was lost.", "lines"
         ),

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from coincide.api import COMMANDS, Command
-from coincide.messages import Mention, Refusal, Remedy, Text, printable, spelled
+from coincide.messages import Mention, Refusal, Remedy, Text, mention, printable, spelled
+from coincide.options.sessions import BehaviorOptions
 from coincide.record.refusals import changes_in
 from coincide.results import Outcome
 from coincide.web.controls import FormControl, controls, typed
@@ -24,6 +25,8 @@ class Button(NamedTuple):
 def answer(submission: Submission, given: Mapping[str, Any]) -> Outcome:
     """The command's result. If it refuses, each tried remedy is cut down to the options that it changes."""
     entry = submission.entry
+    if issubclass(entry.options, BehaviorOptions) and "method" not in given:  # the menu lists the methods
+        raise Refusal("Choose how agreement is counted, under " + mention("method") + ".", kind="option")
     try:
         return entry.answer(submission.source(), given)
     except Refusal as refusal:

@@ -5,7 +5,8 @@ import { Grid } from "./grid.js";
 import { encoded, onDrop, pathOf } from "./server.js";
 
 const byId = (id) => document.getElementById(id);
-const MOST_NAMED = 6;
+const MOST_NAMED = 4;
+const IN_ORDER = new Intl.Collator(undefined, { numeric: true }).compare;
 const REPLACED = ". A new file has replaced an earlier one of the same name.";
 const HIDDEN = /\/([.~]|__MACOSX)/; // what programs leave inside a folder
 
@@ -91,7 +92,7 @@ export class DataEntry {
   }
 
   #showFiles() {
-    const paths = this.state.files.map(({ name }) => name);
+    const paths = this.state.files.map(({ name }) => name).sort(IN_ORDER);
     const folder = paths[0]?.match(/^[^/]*\//)?.[0];
     const shared = folder && paths.every((path) => path.startsWith(folder));
     const names = paths.map((path) => (shared ? path.slice(folder.length) : path));
