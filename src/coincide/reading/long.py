@@ -115,7 +115,7 @@ class LongTable:
     @cached_property
     def _rating_like(self) -> list[ColumnSample]:
         found = [each for each in self.samples if is_rating_like(each, self.wanted)]
-        found = [each for each in found if each.filled > 1 and not hints.suggests_remarks(each.written)] or found
+        found = [each for each in found if not _holds_remarks(each)] or found
         declared = {value_of(label) for label in self.wanted.categories or ()}
         return [each for each in found if each.share_in(declared) >= 0.5] or found
 
@@ -212,6 +212,11 @@ def is_rating_like(sample: ColumnSample, wanted: Wanted) -> bool:
         return not (counting or stamps)
     recurring = len(sample.labels) <= max(0.8 * sample.filled, 3)
     return sample.kind in ("word", "list") and recurring and not wanted.scores
+
+
+def _holds_remarks(sample: ColumnSample) -> bool:
+    """Whether a column has one cell, or is headed as remarks and is often empty."""
+    return not sample.full and (sample.filled == 1 or hints.suggests_remarks(sample.written))
 
 
 def _typical_size(sample: ColumnSample) -> float:
