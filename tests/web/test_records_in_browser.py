@@ -115,3 +115,16 @@ def test_a_remedy_under_a_frozen_plan_is_an_amendment_and_new_data_need_a_reason
     assert [link["kind"] for link in record.links] == ["freeze", "amendment", "run", "run"]
     assert list(record.plan.changes_from(record.trail[0][1].plan)) == [("analysis", "incomplete", None, True)]
     assert not asks_before_leaving(page)
+
+
+def test_once_codes_are_asked_for_no_download_holds_the_plans_text(frozen):
+    page = frozen
+    field(page, "Paste your table").fill(RATINGS)
+    press(page, "Calculate")
+    assert b"Text for design" in downloaded(page, "Download the report")
+    page.route("**/do/open", lambda route: None, times=1)  # an answer that is still awaited
+    page.get_by_text("Display", exact=True).click()
+    field(page, "Codes for names").check()
+    expect(page.locator("#result")).to_be_empty()
+    field(page, "Everything").check()
+    assert b"Text for design" not in downloaded(page, "Download the report")

@@ -81,7 +81,10 @@ function optionChanged(name) {
   holdMenus(name);
   if (["sheet", "sheets"].includes(name)) tableIsStale = true;
   changed();
-  if (NOT_PLANNED.includes(name) && state.hasResult) step("open").then(showFaults);
+  if (NOT_PLANNED.includes(name) && state.hasResult) {
+    clearResult(); // or a download in the meantime would still hold the names
+    step("open").then(showFaults);
+  }
 }
 
 async function quickLook() {
