@@ -174,3 +174,42 @@ def test_a_label_in_markup_is_asked_about(write, label):
     with pytest.raises(coincide.Refusal) as stop:
         coincide.alpha(path := write(WIDE.replace("low", label, 1)))
     assert coincide.alpha(path, **stop.value.remedies[0]).estimate == alpha(MATRIX)
+
+
+def test_a_table_that_was_pasted_twice(write):
+    with pytest.raises(coincide.Refusal, match="Rows 74 to 145 repeat rows 2 to 73") as stop:
+        coincide.alpha(path := write(table("Item,Rater,Code", RATINGS * 2)))
+    assert coincide.alpha(path, **stop.value.remedies[0]).estimate == alpha(MATRIX)
+
+
+def test_where_may_look_at_an_observers_ratings(write):
+    found = coincide.alpha(write(WIDE), observers=["Ana", "Bo"], where="Ana!=low")
+    assert found.estimate == alpha(MATRIX[MATRIX[:, 0] > 0, :2])
+
+
+def test_measurements_with_a_word_among_them_are_no_categories_and_name_no_units(write):
+    rows = [
+        (f"{i * 1.37 + 0.01:.2f}" if i % 9 else "uncoded", f"{i * 1.37:.2f}", *WORDS[row])
+        for i, row in enumerate(MATRIX)
+    ]
+    path = write(table("Secs A,Secs B,Ana,Bo,Cy", rows))
+    assert coincide.alpha(path, observers=NAMES, missing="uncoded").estimate == alpha(MATRIX)
+    with pytest.raises(coincide.Refusal, match="look like measurements"):
+        coincide.alpha(path, observers=["Secs A", "Secs B"])
+
+
+def test_a_name_that_fits_the_pattern_of_the_headings_is_no_observer(write):
+    rows = [(i // 2, ["play", "meal"][i % 2], *row[:2], *row[1:]) for i, row in enumerate(MATRIX)]
+    with pytest.raises(coincide.Refusal) as stop:
+        coincide.alpha(path := write(table("id,activity_kind,c1_tone,c2_tone,c1_pace,c2_pace", rows)))
+    found = coincide.alpha(path, **stop.value.remedies[0])
+    assert [each.estimate for each in found] == [alpha(MATRIX[:, :2]), alpha(MATRIX[:, 1:])]
+
+
+@pytest.mark.parametrize("header", ["Film,Verdict", "Film,Funny,Dull"])
+def test_unnamed_observers_under_any_heading(write, header):
+    rows = [(f"f{i}", x == 2, x == 0)[: header.count(",") + 1] for (i, _), x in np.ndenumerate(MATRIX)]
+    with pytest.raises(coincide.Refusal) as stop:
+        coincide.alpha(path := write(table(header, rows)))
+    found = coincide.alpha(path, **stop.value.remedies[0])
+    assert found.to_frame()["estimate"][0] == alpha(MATRIX == 2)

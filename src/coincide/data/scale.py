@@ -1,5 +1,6 @@
 """The categories of a set of ratings."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ from coincide.data.names import Names
 
 MOST_CODES = 10  # numbers that are never taken for measurements
 EXACT = 2**53  # a float holds every whole number below this
+_FRACTION = re.compile(r"-?\d+\.\d+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +35,12 @@ class Scale:
         return Scale(self.labels.take(chosen), None if self.numbers is None else self.numbers[chosen], self.declared)
 
     def like_measurements(self, n_units: float) -> bool:
-        """Whether undeclared numbers are too many, or too fine, to be categories."""
-        if self.declared or self.numbers is None or len(self) <= MOST_CODES:
+        """Whether undeclared numbers are too many, or too fine, to be categories. A few words may stand among them."""
+        if self.declared or len(self) <= MOST_CODES:
             return False
+        if self.numbers is None:
+            fractions = sum(bool(_FRACTION.fullmatch(label)) for label in self.labels[:100])
+            return fractions > max(MOST_CODES, min(len(self), 100) / 2)
         return len(self) > n_units or bool((self.numbers % 1).any())
 
     def values(self) -> Any:

@@ -221,6 +221,21 @@ def _list(read: Callable[[Any], Any], metavar: str) -> Kind:
     return Kind("list", lambda value: tuple(map(read, _items(value))), metavar, write=_joined, repeats=True)
 
 
+MOST_ROWS = 5_000_000
+
+
+def _rows(value: object) -> tuple[int, ...]:
+    """Numbers of rows, where 7-9 stands for 7, 8 and 9."""
+    number, rows = whole(1, 10**12).read, list[int]()
+    for item in _items(value):
+        first, _, last = item.partition("-") if isinstance(item, str) and item[:1].isdigit() else (item, "", "")
+        span = range(number(first), number(last or first) + 1)
+        if not 0 < len(span) <= MOST_ROWS - len(rows):
+            raise ValueError(f"up to {MOST_ROWS:,} rows, with the lower end of each range first")
+        rows += span
+    return tuple(rows)
+
+
 def _columns_or_labels(value: object) -> object:
     if isinstance(value, Repeated):
         return value[0].strip() if len(value) == 1 else list(value)
@@ -259,7 +274,7 @@ COLUMNS_OR_LABELS = Kind("text", _columns_or_labels, "COLUMN", write=_write_head
 NAMES = _list(lambda item: str(item).strip(), "A,B,C")
 CATEGORIES = replace(NAMES, read=_categories, write=_write_categories)
 NUMBERS = _list(_finite, "1,2,3")
-ROWS = _list(whole(1, 10**12).read, "3,4")
+ROWS = Kind("list", _rows, "3,7-9", write=_joined, repeats=True)
 AMOUNTS = Kind(
     "list", _amounts, "NAME=NUMBER", write=lambda value: _joined(f"{k}={v}" for k, v in value.items()), repeats=True
 )

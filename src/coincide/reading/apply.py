@@ -12,7 +12,7 @@ from coincide.reading.body import Body
 from coincide.reading.cells import with_cells_read
 from coincide.reading.names import PART, with_names_joined
 from coincide.reading.reading import Reading, role_name
-from coincide.reading.selection import rows_where, with_conditions, with_observers
+from coincide.reading.selection import conditions, rows_where, with_conditions, with_observers
 from coincide.sources.columns import Column, Levels, NumberColumn, Numbering, stack
 from coincide.sources.grid import Grid
 from coincide.sources.spelling import key
@@ -122,7 +122,8 @@ def rated_columns(body: Body, reading: Reading) -> tuple[list[int], list[tuple[s
     else:
         columns = [i for i in range(len(body.columns)) if pattern and i not in taken]
         columns = [i for i in columns if body.written[i] or not body.is_empty(i)]
-    if both := [body.headings[i] for i in columns if i in taken and body.headings[i] not in reading.where]:
+    choosing = {body.index(name) for name, _, _ in conditions(reading, body.headings)}
+    if both := [body.headings[i] for i in columns if i in taken - choosing]:
         raise Refusal(f"{listed(both)} cannot hold ratings and have another role too.", kind="option")
     headings = [body.headings[i] for i in columns]
     if pattern is None:

@@ -56,6 +56,11 @@ def suggests_units(name: str) -> bool:
     return found[-1] in UNIT_WORDS or (found[0] in UNIT_WORDS and found[-1] not in VALUE_WORDS)
 
 
+def heads_units(name: str) -> bool:
+    """The same, without a blank or two letters such as NR, which may be an observer's initials."""
+    return suggests_units(name) and (len(name) > 2 or name.lower() == "id")
+
+
 def suggests_observers(name: str) -> bool:
     """As a column that lists them is headed: 'Rater', 'WorkerId', 'Observer / unit' or, from JSON, 'votes.rater'."""
     found = words(name)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coincide.arrays import Ints, combined
-from coincide.messages import Refusal, Remedy, quoted
+from coincide.messages import Place, Refusal, Remedy, quoted
 from coincide.reading import hints
 from coincide.reading.body import Body
 from coincide.reading.names import merged_spellings, written_once
@@ -113,7 +113,9 @@ def identifiers(
             continue
         if hinted and (first or sample.written) and (distinct > 0.8 or first) and not _rates_alike(sample, others):
             found.insert(sum(hints.suggests_units(each.written) for each in found), sample)
-        elif distinct >= (1 if len(pairs) < 10 else 0.9) and (spare or _names_rows(body, sample, others, reading)):
+        elif distinct >= (1 if len(pairs) < 10 else 0.9) and (
+            (spare and could_name(sample)) or _names_rows(body, sample, others, reading)
+        ):
             found.append(sample)
     return found
 
@@ -165,3 +167,23 @@ def _names_rows(body: Body, sample: ColumnSample, others: Sequence[ColumnSample]
         ],
         kind="identifier",
     )
+
+
+def check_doubled(body: Body) -> None:
+    """A table that was pasted twice. Where a column is headed as units, the second half cannot be new ratings."""
+    half, first = len(body) // 2, slice(FEWEST_RISING)
+    if len(body) % 2 or half < FEWEST_RISING or body.grid.partial or not body.grid.file:
+        return
+    if any(each.texts(first) != each.texts(slice(half, half + FEWEST_RISING)) for each in body.columns):
+        return
+    named = [each for each, name in zip(body.columns, body.written, strict=True) if hints.heads_units(name)]
+    if any(len(each.values) >= FEWEST_RISING for each in named) and all(
+        np.array_equal(each.codes[:half], each.codes[half:]) for each in body.columns
+    ):
+        top, middle, again, end = body.numbers_of([0, half - 1, half, len(body) - 1])
+        raise Refusal(
+            f"Rows {again:,} to {end:,} repeat rows {top:,} to {middle:,} exactly.",
+            [Place(f"row {again}", again)],
+            [Remedy("Use each row once.", {"skip_rows": f"{again}-{end}"})],
+            kind="duplicate",
+        )

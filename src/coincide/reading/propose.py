@@ -10,6 +10,7 @@ from coincide.reading.apply import claimed_columns, context_columns, fitting, ra
 from coincide.reading.body import Body, among
 from coincide.reading.choices import Changes
 from coincide.reading.headers import lay_out, with_row_names_headed
+from coincide.reading.keys import check_doubled
 from coincide.reading.labels import Wanted
 from coincide.reading.layouts import propose_tabulated
 from coincide.reading.long import LongTable, is_rating_like
@@ -30,6 +31,8 @@ def propose(grids: Sequence[Grid], reading: Reading, wanted: Wanted) -> tuple[li
     bodies = [rows_to_use(body, reading, alone=len(bodies) == 1 and not body.grid.partial) for body in bodies]
     if not any(map(len, bodies)):
         raise Refusal("There are no ratings: no row meets every condition.", kind="empty")
+    if len(bodies) == 1 and not (reading.no_id or reading.unnamed or reading.as_is):
+        check_doubled(bodies[0])
     several = SeveralTables([body for body in bodies if len(body)], reading, wanted)
     for option, names in (
         ("sheets", [each.grid.file for each in bodies]),

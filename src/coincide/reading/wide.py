@@ -24,6 +24,7 @@ from coincide.reading.reading import Reading
 from coincide.reading.samples import ColumnSample, agreement_across, families
 from coincide.reading.summaries import summary_columns
 
+FEWEST_UNITS = 6  # names in a column whose heading says nothing of units
 POOR = 0.2  # agreement, or a difference in it, that tells nothing
 
 Samples = Sequence[ColumnSample]
@@ -109,12 +110,18 @@ class WideTable:
 
     @cached_property
     def _recurring_units(self) -> Samples:
-        """The columns that are headed as units, though each name stands in several rows.
+        """The columns that are headed as units or else have many names of their own, each in several rows.
 
         Before them comes a column that divides those units further, into sets of rows that are all of one size.
         """
         recurring = [each for each in self.samples if each.full and 2 < len(each.labels) <= each.filled / 2]
-        named = [each for each in recurring if _headed_as_units(each) and could_name(each)]
+        named = [each for each in recurring if hints.heads_units(each.written) and could_name(each)]
+        if not named:
+            alike = [each for family in self._families(self.samples) for each in family]
+            named = [each for each in recurring if each.kind in ("word", "text") and each not in alike]
+            named = sorted(
+                (each for each in named if len(each.labels) >= FEWEST_UNITS), key=lambda each: -len(each.labels)
+            )[:1]
         most = max((len(each.labels) for each in named), default=len(self.body))
         return [*(each for each in recurring if len(each.labels) > most and _recurs_evenly(each)), *named]
 
@@ -309,6 +316,8 @@ class WideTable:
                 each for each, parts in zip(self.samples, fits, strict=True) if parts and each not in (*crossed, *names)
             ]
             changes: dict[str, Any] = {"columns": pattern, "ignore": _headings(strays) or None}
+            if any(parts and each in names for each, parts in zip(self.samples, fits, strict=True)):
+                changes |= self._naming(names)  # or the pattern would take it for ratings
             if len(self.body.header_rows) > 1:
                 changes["header_rows"] = list(self.body.header_rows)
             observers, variables = split.values(place), split.values(1 - place)
@@ -350,11 +359,6 @@ def _as_observers(samples: Samples) -> Choice:
 
 def _recurs_evenly(sample: ColumnSample) -> bool:
     return Counter(sample.labels.values()).most_common(1)[0][1] >= 0.9 * len(sample.labels)
-
-
-def _headed_as_units(sample: ColumnSample) -> bool:
-    """No or NR may be an observer's initials."""
-    return hints.suggests_units(sample.written) and (len(sample.written) > 2 or sample.written.lower() == "id")
 
 
 def _headed_as_observer(sample: ColumnSample) -> bool:
