@@ -189,7 +189,7 @@ def test_where_may_look_at_an_observers_ratings(write):
 
 def test_measurements_with_a_word_among_them_are_no_categories_and_name_no_units(write):
     rows = [
-        (f"{i * 1.37 + 0.01:.2f}" if i % 9 else "uncoded", f"{i * 1.37:.2f}", *WORDS[row])
+        (f"{i * 7 % 24 * 1.37 + 0.01:.2f}" if i % 9 else "uncoded", f"{i * 7 % 24 * 1.37:.2f}", *WORDS[row])
         for i, row in enumerate(MATRIX)
     ]
     path = write(table("Secs A,Secs B,Ana,Bo,Cy", rows))
