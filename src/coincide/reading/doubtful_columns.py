@@ -80,7 +80,9 @@ def _by_agreement(sample: ColumnSample, others: Sequence[ColumnSample], outside_
     own_z, others_z = np.arctanh(np.clip([own.max(), among_others.max()], 0, 0.95))
     gap = (others_z - own_z) * np.sqrt(sample.filled - 3)
     unrelated = own_z * np.sqrt(sample.filled - 3) < 2 or own.max() < among_others.max() / 3
-    if unrelated and gap > (1.5 if outside_series or sample.patterned or len(sample.labels) == 1 else 4):
+    between = others[0].index < sample.index < others[-1].index  # a context seldom stands among the observers
+    needed = 1.5 if outside_series or sample.patterned or len(sample.labels) == 1 else 4
+    if unrelated and gap > needed + 2 * between:
         return "it has little to do with the other columns, which agree with each other"
     return None
 

@@ -51,6 +51,8 @@ def summary_columns(
             beside = [each for each in ratings if each is not sample and (kinds[sample] or each.index < sample.index)]
             if not kinds[sample] and not (len(beside) > 1 and _may_be_worked_out(sample, beside)):
                 continue
+            if _may_be_initials(sample) and not counts and any(each.index > sample.index for each in beside):
+                continue  # a summary would stand after the ratings
             lines = [[each.values[row] for row in rows] for each in beside]
             line = Line(body.columns[sample.index].texts(rows))
             if (
@@ -62,6 +64,11 @@ def summary_columns(
             elif kinds[sample] and counts:
                 ratings = [*ratings, sample]
     return found
+
+
+def _may_be_initials(sample: ColumnSample) -> bool:
+    """As SD may, or a short name such as Max."""
+    return len(sample.written) <= (2 if hints.named_summary(sample.written) else 3) and sample.written.isascii()
 
 
 def _may_be_worked_out(sample: ColumnSample, beside: Sequence[ColumnSample]) -> bool:
@@ -94,7 +101,7 @@ def _is_summary_column(
     if kind and width < 2 and named != "total":
         return False
     copy = width > 1 and bool((np.nan_to_num(cases.numbers.T, nan=-1) == line.numbers).all(1).any())
-    initials = len(sample.written) <= 3 - bool(named) and sample.written.isascii()
+    initials = _may_be_initials(sample)
     if kind and line.is_(kind, cases, closely=not named) and (cases.counts or not (initials or (copy and not named))):
         return True
     if not reading.doubts(KIND) or (copy and not named):
