@@ -21,6 +21,7 @@ MARKS = dict.fromkeys(("yes", "y", "+", "true", "x", "✓", "✔", "√", "☑",
     ("no", "n", "-", "false", "o", "☐"), 0
 )
 NO_VALUE = frozenset(("na", "n/a", "nan", "null"))
+_TIMES = re.compile(r"(\d{1,9}) ?(?:[x\u00d7]|times?)|[x\u00d7] ?(\d{1,9})")
 _TIME_OF_DAY = re.compile(r"\d:\d\d")
 
 
@@ -59,7 +60,7 @@ class ColumnCells:
     @cached_property
     def numbers(self) -> list[float | None]:
         """Each cell's number or seconds, if it has one."""
-        found = {label: number_in(label) for label in self.labels}
+        found = {label: _number(label) for label in self.labels}
         return [found.get(cell) for cell in self.cells]
 
     @cached_property
@@ -107,6 +108,18 @@ class ColumnCells:
         return cells
 
 
+def times_in(text: str) -> int | None:
+    """The count in '13x', 'x13' or '13 times'."""
+    found = _TIMES.fullmatch(text)
+    return int(found[1] or found[2]) if found else None
+
+
+def _number(text: str) -> float | None:
+    """'X13' may be a client's code, so only '13x' shows that a column holds amounts."""
+    number = number_in(text)
+    return times_in(text) if number is None and text[:1].isdigit() else number
+
+
 def _runs(items: Sequence[object]) -> list[range]:
     starts = [i for i, item in enumerate(items) if i == 0 or item != items[i - 1]]
     return [range(*each) for each in pairwise([*starts, len(items)])]
@@ -145,7 +158,7 @@ def apart(one: Sequence[str], other: Sequence[str]) -> float:
 
 @lru_cache(4096)
 def _amount(text: str) -> float | None:
-    number = number_in(text)
+    number = _number(text)
     return number if number is not None and abs(number) < 1e15 else None
 
 

@@ -99,8 +99,11 @@ def crossing(draft: Draft, *, asking: bool = True) -> Meaning | None:
 def _in_headings(meaning: Meaning, draft: Draft) -> Meaning:
     """Beside the observer, a heading names a behavior, unless it numbers trials or sessions."""
     roles = {}
+    whole_study = draft.task.many and len(set(draft.table)) == 1 and draft.has("unit") and not draft.has("date")
     for part, role in meaning.roles.items():
         cue = hinted_role(part.cue) if part.kind == "number" else None
+        if whole_study and part.hint == "observation":  # 'S1', where nothing else names the sessions
+            cue = "observation"
         if role not in ("observer", "role", "date", IGNORED):
             role = cue if cue in ("unit", "observation") and not draft.has(cue) else "variable"
         roles[part] = role

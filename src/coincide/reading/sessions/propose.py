@@ -23,6 +23,7 @@ from coincide.reading.sessions.opening import NO_OBSERVATIONS, SessionTable, Set
 from coincide.reading.sessions.places import Places
 from coincide.reading.sessions.programs import hint_export, propose_for_exports
 from coincide.reading.sessions.rows import check_upper_headings, header_rows, heads_observations, with_titles
+from coincide.reading.sessions.stacked import with_session_titles
 from coincide.reading.summaries import MOST_CELLS, SummaryRows
 from coincide.sources.columns import Column, NumberColumn
 from coincide.sources.files import Source
@@ -97,7 +98,7 @@ def _laid_out(tables: Sequence[SessionTable], declared: Reading, aside: list[Set
             if not table.program:
                 body, rows = lay_out(grid, replace(declared, header_rows=header_rows(grid, declared)))
                 check_upper_headings(body)
-                titled = with_titles(body, declared)
+                titled = with_titles(with_session_titles(body), declared)
                 table = replace(table, body=titled, skipped=rows.skipped, notes=() if titled is body else [TITLES])
             body = rows_where(table.body, declared, alone=len(tables) == 1)
         except Refusal as refusal:

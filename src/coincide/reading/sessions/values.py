@@ -69,13 +69,42 @@ def _reconsider(draft: Draft) -> None:
         del draft.roles["variable"]  # it says what was asked on each trial
     if (who := proposed.get("observer")) and len(draft.values) > 1 and says_observers(draft.values, letters=False):
         if key(who.heading) == "initials" and not draft.has("client"):
+            _check_initials(draft, who)
             draft.roles["client"] = draft.roles.pop("observer")
         elif len(draft.groups(*draft.keys, without="observer")) == len(draft.table):
             del draft.roles["observer"]  # it names whoever filled in one of the columns
+    if session := proposed.get("observation"):
+        _check_sessions_across(draft, session)
     counters = [each for each in draft.keys if each.counts_up]
     if (day := proposed.get("date")) and day.holds_moments and counters and stepping(draft.values) == "unit":
         del draft.roles["date"]
         draft.give("observation", counters[0])
+
+
+def _check_initials(draft: Draft, initials: ColumnCells) -> None:
+    """Initials that tell no rows apart may as well be those of whoever signed each row."""
+    spare = len(draft.groups(*draft.keys, without="observer")) == len(draft.table)
+    if spare and len(initials.labels) > 1 and draft.declared.doubts(ROLES):
+        remedies = [
+            Remedy("They are the staff's, and play no part.", {"ignore": [initials.heading]}),
+            column_remedy("They are the clients'.", "client", initials),
+        ]
+        raise Refusal(f"Whose initials are in the column {quoted(initials.heading)}?", remedies=remedies, kind=ROLES)
+
+
+def _check_sessions_across(draft: Draft, corner: ColumnCells) -> None:
+    """'Session' may head the numbers to its right, and not the few names below it."""
+    names = 1 < len(corner.labels) <= MOST_OBSERVERS and not re.search(r"\d", "".join(corner.labels))
+    numbered = len(draft.values) > 2 and all(each.heading.isdecimal() for each in draft.values)
+    alone = len(set(draft.table)) == 1 and not (draft.has("observer") or draft.keys or draft.pattern)
+    if names and numbered and alone and draft.declared.doubts(ROLES):
+        across = {"columns": "{observation}", "column": {"observer": [corner.heading]}}
+        remedies = [
+            Remedy("The columns are sessions, and the rows are observers.", across, "study"),
+            column_remedy("The rows are sessions.", "observation", corner),
+        ]
+        why = f"Does {quoted(corner.heading)} head the numbers beside it, or the names below it?"
+        raise Refusal(why, remedies=remedies, kind=ROLES)
 
 
 def _is_recorded(column: ColumnCells, draft: Draft) -> bool:

@@ -18,7 +18,7 @@ from coincide.options.sessions import MOST_SECONDS, BehaviorOptions
 from coincide.reading.hints import named_summary
 from coincide.reading.labels import BLANKS, ERROR
 from coincide.reading.numbers import read_numbers
-from coincide.reading.sessions.evidence import MARKS
+from coincide.reading.sessions.evidence import MARKS, times_in
 from coincide.sources.columns import Column
 from coincide.sources.spelling import key, tidy
 
@@ -131,12 +131,14 @@ def _values(
 
 
 def _amounts(texts: Sequence[str], method: IOAMethod, notes: list[str]) -> Floats:
-    """Each distinct value's amount: a number, a tally of strokes or, for occurrence, a mark."""
+    """Each distinct value's amount: a number, a tally of strokes, a count such as '3x' or, for occurrence, a mark."""
     amounts, spelled = read_numbers(list(texts)), [key(text) for text in texts]
     read = {text: sum(map(text.count, "|/")) for text in texts if _TALLY.fullmatch(text.strip())}
     worded = [text for text, amount in zip(texts, amounts, strict=True) if np.isnan(amount)]
     if all(re.fullmatch("[Il]+", text) for text in worded) and any(len(text) > 1 for text in worded):
         read = {text: len(text) for text in worded}  # a lone 'I' may stand for independent or incorrect
+    if method.amount in ("count", "mark"):
+        read |= {text: count for text in worded if (count := times_in(key(text))) is not None}
     if method.amount == "mark" and (np.isnan(amounts) | (amounts == 0)).all():
         read |= {text: MARKS[word] for text, word in zip(texts, spelled, strict=True) if word in MARKS}
         if "x" in spelled and any(MARKS.get(word) for word in spelled if word != "x") and "-" not in spelled:
