@@ -23,9 +23,9 @@ def figures(source, **options):
     return [(pytest.approx(group.mean), group.n_checked) for group in study.groups]
 
 
-def answered(source, match):
+def answered(source, match, **options):
     with pytest.raises(coincide.Refusal, match=match) as stop:
-        figures(source)
+        figures(source, **options)
     return figures(source, **stop.value.remedies[0])
 
 
@@ -61,3 +61,21 @@ def test_initials_that_sign_each_row_are_not_taken_as_clients():
 
 def test_sessions_across_under_a_heading_in_the_corner():
     assert answered(upload("Session,1,2,3,4 Dana,10,7,3,9 Priya,8,7,6,12"), "numbers beside it") == [(76.25, 4)]
+
+
+def test_sessions_side_by_side_keep_both_observers():
+    header = ",".join(["Interval", *(f"S{s}~{who}" for s in MARKS for who in ("Dana", "Priya"))])
+    rows = [",".join([str(i + 1), *(marks[i] for pair in MARKS.values() for marks in pair)]) for i in range(4)]
+    assert figures(upload(" ".join([header, *rows])), method="interval") == [(75, 3)]
+
+
+@pytest.mark.parametrize("heading", ["{who}~{i}", "T{i}~{who}"])
+def test_numbers_beside_the_observers_are_not_taken_as_behaviors(heading):
+    header = ",".join(["Session", *(heading.format(who=who, i=i) for who in ("Dana", "Priya") for i in range(1, 5))])
+    source = upload(" ".join([header, *(",".join([str(s), *one, *other]) for s, (one, other) in MARKS.items())]))
+    assert answered(source, "What do the numbers", method="interval") == [(75, 3)]
+
+
+def test_titles_that_also_name_a_phase():
+    blocks = "".join(f"Session~{s}~(Baseline),, {block(s)}" for s in MARKS)
+    assert figures(upload((HEADER + blocks).strip()), method="interval") == [(75, 3)]

@@ -93,7 +93,23 @@ def crossing(draft: Draft, *, asking: bool = True) -> Meaning | None:
             for each in crossed
         ]
         raise Refusal(f"Which part of the headings {listed(headings, 4)} names the observer?", [], remedies, kind=ROLES)
+    if asking and not draft.has("unit") and draft.declared.doubts(ROLES):
+        _check_numbered(crossed[0])
     return crossed[0]
+
+
+def _check_numbered(meaning: Meaning) -> None:
+    """In 'Dana 1' or 'T1 Dana', a number with no word to explain it may be an interval's or a behavior's."""
+    parts = [part for part, role in meaning.roles.items() if role == "variable" and len(set(part.values)) > 1]
+    if len(parts) != 1 or "unit" in meaning.roles.values():
+        return
+    if parts[0].kind == "number" and len(parts[0].cue) < 2:
+        as_units = replace(meaning, roles={**meaning.roles, parts[0]: "unit"})
+        remedies = [
+            Remedy("They number the intervals or trials.", {"columns": as_units.pattern}),
+            Remedy("They number the behaviors.", {"columns": meaning.pattern}),
+        ]
+        raise Refusal(f"What do the numbers in {listed(meaning.names, 4)} stand for?", [], remedies, kind=ROLES)
 
 
 def _in_headings(meaning: Meaning, draft: Draft) -> Meaning:

@@ -7,11 +7,11 @@ from itertools import pairwise
 
 from coincide.reading.body import Body, row_of
 from coincide.reading.dates import is_date
-from coincide.reading.sessions.words import hinted_role
+from coincide.reading.sessions.words import hinted_role, names_a_phase
 from coincide.sources.columns import Column
 from coincide.sources.spelling import key
 
-_NUMBERED = re.compile(r"([^\W\d_]+)[ .:#]*(\d+):?")
+_NUMBERED = re.compile(r"([^\W\d_]+)[ .:#]*(\d+)[ :,(\u2013-]*(\D*?)\)?")
 
 
 def with_session_titles(body: Body) -> Body:
@@ -24,7 +24,7 @@ def with_session_titles(body: Body) -> Body:
     if not any(_stated(row_of(body.grid, row)) for row in range(first)):
         return body
     leading = body.grid.columns[0].texts()
-    possible = {text for text in set(leading) if hinted_role(text) in ("observation", "date") or is_date(text)}
+    possible = {text for text in set(leading) if _may_be_title(text)}
     found = {i + 1: _stated(row_of(body.grid, i)) for i, text in enumerate(leading) if text in possible}
     titles = {number: stated for number, stated in found.items() if stated}
     rest = body.without(titles)
@@ -36,8 +36,12 @@ def with_session_titles(body: Body) -> Body:
     return replace(rest, written=[*rest.written, *added], columns=[*rest.columns, *added.values()])
 
 
+def _may_be_title(text: str) -> bool:
+    return hinted_role(re.split(r"\d", text)[0]) in ("observation", "date") or is_date(text)
+
+
 def _stated(row: list[str]) -> dict[str, str]:
-    """The session's number, its date or both, if the row holds nothing else."""
+    """The session's number with any phase, its date, or both, if the row holds nothing else."""
     cells = [cell for cell in row if cell]
     stated = {}
     if cells and row[0] and is_date(cells[-1]):
@@ -46,7 +50,10 @@ def _stated(row: list[str]) -> dict[str, str]:
         return stated
     numbered = _NUMBERED.fullmatch(" ".join(cells))
     if numbered and row[0] and hinted_role(numbered[1]) in ("observation", "date"):
-        return {"Session": numbered[2], **stated}
+        if not numbered[3]:
+            return {"Session": numbered[2], **stated}
+        if names_a_phase(numbered[3]):
+            return {"Session": numbered[2], "Phase": numbered[3], **stated}
     return stated if len(cells) == 1 and hinted_role(cells[0]) == "date" else {}
 
 

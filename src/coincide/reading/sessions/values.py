@@ -124,9 +124,10 @@ def _is_recorded(column: ColumnCells, draft: Draft) -> bool:
 
 def _find_values(draft: Draft, recorded: list[ColumnCells], lengths: list[ColumnCells]) -> None:
     """Columns at the left that count up name the rows, and those that are worked out from the others are no values."""
-    forms = Counter(re.sub(r"\d+", "", each.heading) for each in recorded).most_common(1)
+    forms = Counter(re.sub(r"\d+", "", each.heading) for each in recorded).most_common(2)
     series = [each for each in recorded if re.sub(r"\d+", "", each.heading) == forms[0][0]]
-    if len(series) > 2 and stepping(series):
+    has_twin = len(forms) == 2 and forms[1][1] > 1 and 2 * forms[1][1] >= len(series)  # 'S1 Ann' beside 'S1 Bob'
+    if len(series) > 2 and stepping(series) and not has_twin:
         draft.keys += [each for each in recorded[: recorded.index(series[0])] if each.labels]
         recorded = series
     needed = 1 if draft.has("observer") or any(each.hint == "value" for each in recorded) else 2
