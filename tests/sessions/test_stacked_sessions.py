@@ -36,10 +36,11 @@ def test_sessions_under_titles(title, repeated):
     assert figures(upload((blocks if repeated else HEADER + blocks).strip()), method="interval") == [(75, 3)]
 
 
-def test_a_log_under_titles():
+@pytest.mark.parametrize("remark", ["", "~morning"])
+def test_a_log_under_titles(remark):
     rows = ["Observer,Behavior,Time"]
     for session, counts in COUNTS.items():
-        rows.append(f"Session~{session},,")
+        rows.append(f"Session~{session}{remark},,")
         rows += [f"{who},hit,0:{10 + 3 * i}" for who, n in zip("DP", counts, strict=True) for i in range(n)]
     assert figures(upload(" ".join(rows))) == [(76.25, 4)]
 

@@ -54,6 +54,8 @@ def _stated(row: list[str]) -> dict[str, str]:
             return {"Session": numbered[2], **stated}
         if names_a_phase(numbered[3]):
             return {"Session": numbered[2], "Phase": numbered[3], **stated}
+        if len(cells) == 1:  # a remark, as in 'Session 3 morning', stays in the session's name
+            return {"Session": f"{numbered[2]} {numbered[3]}", **stated}
     return stated if len(cells) == 1 and hinted_role(cells[0]) == "date" else {}
 
 
@@ -65,7 +67,10 @@ def _are_sessions(titles: dict[int, dict[str, str]], rest: Body) -> bool:
         return False
     if len({tuple(each) for each in titles.values()}) > 1:
         return False
-    if len({tuple(each.values()) for each in titles.values()}) < len(titles):
+    sessions = {
+        (each.get("Session", "").partition(" ")[0], each.get("Phase"), each.get("Date")) for each in titles.values()
+    }
+    if len(sessions) < len(titles):
         return False
     below = set(rest.grid.columns[0].texts(slice(max(rest.header_rows), None))) - {rest.written[0]}
     labels = {key(text.partition(":")[0]) for text in below}
