@@ -17,7 +17,7 @@ BY_FORM = {
     "PATTERN": ["{observer}, week *"],
     "A,B,C": [["n/a, twice", "-"]],
     "1,2,3": [[27, 4, 1]],
-    "3,4": [[3, 4]],
+    "3,7-9": [[3, 4]],
     "NAME=NUMBER": [{"Rater, 2": 0.1}],
     "TIME": [90.5, 1e-3],
     "ROLE=HEADING": [{"unit": NAMES}],
