@@ -119,11 +119,15 @@ def _first_alike(texts: pl.Series) -> Ints:
 
 def name_keys(names: pl.Series, *, exact: bool) -> Column | None:
     """Very many distinct names coded by what their spellings share, or None if no two share it."""
-    if not names.str.contains(r"^\s|\s$" if exact else r"^[\s0]|\s$|\.0$|\p{Lu}").any():
+
+    def folded(texts: pl.Series) -> pl.Series:
+        texts = texts.str.strip_chars()
+        return texts if exact else texts.str.to_lowercase().str.replace(PADDING, "${1}")
+
+    unusual = names.filter(names.str.contains(r"^\s|\s$" if exact else r"^[\s0]|\s$|\.0$|\p{Lu}"))
+    if len(unusual) < MOST_LISTED and (folded(unusual) == unusual).all():  # such as the one name 0
         return None
-    keys = names.str.strip_chars()
-    if not exact:
-        keys = keys.str.to_lowercase().str.replace(PADDING, "${1}")
+    keys = folded(names)
     return None if keys.hash().n_unique() == len(keys) else SeriesColumn(keys)
 
 
