@@ -27,6 +27,7 @@ from coincide.sources.spelling import label_text
 from coincide.stats.profiles import Entries
 
 SCREENED = 1500  # marks of a large table that are audited first; the rest only if those leave a doubt
+_GIVEN_LABELS = {"(by)": "group", "(cluster)": "cluster"}  # the columns that hold labels from Python
 
 
 class Variable(Protocol):
@@ -249,7 +250,10 @@ class VariableInMemory:
                 origin = replace(origin, rows=rows, columns=table.numbers(COLUMN))
             elif self.observers is None:
                 origin = replace(origin, rows=table.numbers(ROW)[units.first])
-        by, cluster = (", ".join(name.strip("()") for name in each) for each in (self.reading.by, self.reading.cluster))
+        by, cluster = (
+            ", ".join(_GIVEN_LABELS.get(name, name) for name in each)
+            for each in (self.reading.by, self.reading.cluster)
+        )
         return Dataset(
             units=units.names(),
             observers=self.observers,
