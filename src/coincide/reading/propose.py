@@ -59,7 +59,7 @@ def _laid_out(grids: Sequence[Grid], reading: Reading) -> tuple[list[Body], list
             found[body] = table
         except Refusal as refusal:
             found[Body.of(grid, (1,))] = refusal
-    bodies = [body for body in found if len(body) and body.columns] if found else []
+    bodies = [body for body in found if len(body) and body.columns]
     bodies = like_the_rest(bodies) if bodies else []
     if stops := [each for body in bodies or found if isinstance(each := found[body], Refusal)]:
         raise stops[0]
@@ -96,7 +96,7 @@ def _roles_of_columns(several: SeveralTables) -> Changes:
     if "unit" in in_headings and "observer" not in in_headings:
         wide = replace(wide, reading=replace(reading, layout="observers"))
     if reading.unnamed and "observer" not in roles:
-        return wide.with_unnamed_observers()
+        return wide.unnamed.propose()
     if "unit" in in_headings or "observer" in in_headings or (reading.lists and "value" in roles):
         return wide.with_ratings_known(set(rated_columns(body, reading)[0]))
     if reading.layout == "observers":

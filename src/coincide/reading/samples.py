@@ -152,6 +152,18 @@ def families(samples: Sequence[ColumnSample], wanted: Wanted) -> list[list[Colum
     return sorted((members for _, members in found), key=lambda members: members[0].index)
 
 
+def rating_families(samples: Sequence[ColumnSample], wanted: Wanted) -> list[list[ColumnSample]]:
+    """The families of two or more columns that could hold ratings. Free text counts only if there is nothing else."""
+    kinds = ("number",) if wanted.scores else ("number", "word", "text", "list")
+    found = [each for each in families([one for one in samples if one.kind in kinds], wanted) if len(each) > 1]
+    return [each for each in found if each[0].kind != "text"] or found
+
+
+def headings_of(samples: Sequence[ColumnSample]) -> list[str]:
+    """The heading of each."""
+    return [each.heading for each in samples]
+
+
 def _alike(sample: ColumnSample, labels: set[Value], members: list[ColumnSample]) -> bool:
     if any(
         sample.kind == each.kind and (each.kind == "number" or "#" in sample.shape == each.shape)

@@ -1,7 +1,7 @@
 """Proposing a Reading for a table with a row per unit and a column per observer, or the other way round."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,22 +9,21 @@ from typing import Any
 import numpy as np
 
 from coincide.arrays import Ints
-from coincide.messages import Refusal, Remedy, listed, mention, quoted
+from coincide.messages import Refusal, Remedy, listed, quoted
 from coincide.reading import hints, layouts
 from coincide.reading.apply import context_columns
 from coincide.reading.body import Body
 from coincide.reading.choices import Changes, Choice, ask, ranked
-from coincide.reading.crossed_names import Split, crossing
+from coincide.reading.crossed_headings import ask_of_parts, split_headings
 from coincide.reading.doubtful_columns import KIND, doubtful_columns
 from coincide.reading.keys import context_codes, could_name, crossing_pairs, identifiers, name_codes, unit_keys
 from coincide.reading.labels import Wanted
 from coincide.reading.long import LongTable, is_rating_like
-from coincide.reading.patterns import Pattern
 from coincide.reading.reading import Reading
-from coincide.reading.samples import ColumnSample, agreement_across, families
+from coincide.reading.samples import ColumnSample, agreement_across, headings_of, rating_families
 from coincide.reading.summaries import summary_columns
+from coincide.reading.unnamed import UnnamedRows
 
-FEWEST_UNITS = 6  # names in a column whose heading says nothing of units
 POOR = 0.2  # agreement, or a difference in it, that tells nothing
 
 Samples = Sequence[ColumnSample]
@@ -60,6 +59,11 @@ class WideTable:
     def long(self) -> LongTable:
         """The same table, seen as a long one."""
         return LongTable(self.body, self.samples, self.reading, self.wanted)
+
+    @cached_property
+    def unnamed(self) -> UnnamedRows:
+        """The same table, seen as a row for each unnamed observer."""
+        return UnnamedRows(self.long)
 
     def names(self, samples: Samples, *, spare: bool = False) -> tuple[Samples, Samples]:
         """The columns that name the rows, and all that only name them."""
@@ -97,49 +101,6 @@ class WideTable:
             found = self.names(self.samples)[0]
         return self._naming(found)
 
-    def with_unnamed_observers(self) -> Changes:
-        """Each row of a unit is another observer's. The ratings are in every column that could hold some."""
-        unit = [] if "unit" in self.reading.roles() else self._recurring_units[:1]
-        if not unit and "unit" not in self.reading.roles():
-            raise Refusal("Name the column of units with " + mention("unit") + ".", kind="layout")
-        rated = [
-            each for each in self.samples if each not in self._recurring_units and is_rating_like(each, self.wanted)
-        ]
-        declared = "value" in self.reading.column or self.reading.columns
-        return {"layout": "long", **self._naming(unit), **({} if declared else {"value": _headings(rated)})}
-
-    @cached_property
-    def _recurring_units(self) -> Samples:
-        """The columns that are headed as units or else have many names of their own, each in several rows.
-
-        Before them comes a column that divides those units further, into sets of rows that are all of one size.
-        """
-        recurring = [each for each in self.samples if each.full and 2 < len(each.labels) <= each.filled / 2]
-        named = [each for each in recurring if hints.heads_units(each.written) and could_name(each)]
-        if not named:
-            alike = [each for family in self._families(self.samples) for each in family]
-            named = [each for each in recurring if each.kind in ("word", "text") and each not in alike]
-            named = sorted(
-                (each for each in named if len(each.labels) >= FEWEST_UNITS), key=lambda each: -len(each.labels)
-            )[:1]
-        most = max((len(each.labels) for each in named), default=len(self.body))
-        return [*(each for each in recurring if len(each.labels) > most and _recurs_evenly(each)), *named]
-
-    def _unnamed_rival(self, rated: Samples) -> Choice | None:
-        """The rows of a recurring unit may be unnamed observers, and the columns variables."""
-        if self.reading.layout or not self._recurring_units or all(map(_headed_as_observer, rated)):
-            return None
-        if any(hints.suggests_observers(each.written) for each in self.samples):
-            return None
-        unit = self._recurring_units[0]
-        variables = [each.heading for each in rated if each not in self._recurring_units]
-        codes = name_codes(self.body.columns[unit.index])
-        if codes is None or not variables:
-            return None
-        says = f"{quoted(unit.heading)} names the unit, and each of its rows is another observer's."
-        changes = {"unit": [unit.heading], "value": variables, "unnamed": True}
-        return Choice(self.long.agreement_under(codes, variables[:20]), says, changes)
-
     def _naming(self, names: Samples) -> dict[str, Any]:
         return {self.row_role: [each.heading for each in names]} if names else {}
 
@@ -171,10 +132,10 @@ class WideTable:
             names = self.key(crossed)
         if self.reading.layout is None and self._lists_observers(rest):
             return {"layout": "long", **self.long.propose()}
-        if (split := self._split_headings(others)) is not None:
-            return self._ask_of_parts(
-                split, others, names or self.key([e for e in others if not is_rating_like(e, self.wanted)])
-            )
+        splittable = not (self.body.grid.bare or self.turned or self.reading.as_is)
+        if splittable and (split := split_headings(others, self.wanted)) is not None:
+            names = names or self.key([each for each in others if not is_rating_like(each, self.wanted)])
+            return ask_of_parts(self.long, split, others, names)
         rated = self._observers(others)
         if len(rated) < 2 and self.turned:
             rated = [each for each in others if each.kind in ("word", "number")]
@@ -184,8 +145,8 @@ class WideTable:
         keyed = bool(crossed) or len(names) > 1
         if self.reading.layout is None and (changes := self._long_rival(names, rated, keyed=keyed)):
             return changes
-        rival = None if names else self._unnamed_rival(rated)
-        if rival and (columns := [each for each in rated if each not in self._recurring_units])[1:]:
+        rival = None if names else self.unnamed.rival(rated)
+        if rival and (columns := [each for each in rated if each not in self.unnamed.units])[1:]:
             wide = _as_observers(columns)
             if rival.evidence > wide.evidence or wide.evidence < POOR:
                 why = "The observers may each have a column, or may be the unnamed rows of each unit."
@@ -196,13 +157,7 @@ class WideTable:
         """Whether a column is headed as the observers' names, among columns that fall into no one set of ratings."""
         naming = [each for each in samples if hints.suggests_observers(each.written) and each.full]
         recurring = any(1 < len(each.labels) <= each.filled / 2 for each in naming)
-        return recurring and len(self._families(samples)) > 1
-
-    def _families(self, samples: Samples) -> list[list[ColumnSample]]:
-        """The sets of two or more columns that draw on the same values. Sets of free text come last of all."""
-        kinds = ("number",) if self.wanted.scores else ("number", "word", "text", "list")
-        found = [each for each in families([one for one in samples if one.kind in kinds], self.wanted) if len(each) > 1]
-        return [each for each in found if each[0].kind != "text"] or found
+        return recurring and len(rating_families(samples, self.wanted)) > 1
 
     def _may_hold_ratings(self, sample: ColumnSample) -> bool:
         """Whether a column that shows no value may be an observer's all the same."""
@@ -227,7 +182,7 @@ class WideTable:
         """The columns that draw on the same values. Asks if there are two such sets."""
         if self.body.grid.bare:
             return samples
-        found = self._families(samples)
+        found = rating_families(samples, self.wanted)
         if len(found) < 2 or self.turned:
             return max(found, key=len, default=[])
         choices = ranked(map(_as_observers, found))
@@ -248,7 +203,7 @@ class WideTable:
                     f"Each cell of {quoted(name)} lists several observers' ratings.",
                     {"value": [name], "lists": True},
                 )
-                for name in _headings(listing)
+                for name in headings_of(listing)
             ]
             if (
                 len(listing) == len([each for each in samples if is_rating_like(each, self.wanted) or each in listing])
@@ -256,7 +211,7 @@ class WideTable:
             ):
                 return {**self._naming(names), **ask("Some cells hold lists of labels.", choices, self.reading)}
         rated = [each for each in samples if each.kind in ("number", "word", "empty") and each not in names]
-        if not names and (rival := self._unnamed_rival([each for each in rated if is_rating_like(each, self.wanted)])):
+        if not names and (rival := self.unnamed.rival([each for each in rated if is_rating_like(each, self.wanted)])):
             return ask("No column names the observers.", [rival], self.reading)
         return self._plain(names, rated or samples)
 
@@ -275,59 +230,14 @@ class WideTable:
         ]
         if not ways:
             return None
-        wide = _as_observers(rated)._replace(changes={**self._naming(names), "observers": _headings(rated)})
+        wide = _as_observers(rated)._replace(changes={**self._naming(names), "observers": headings_of(rated)})
         choices = self.long.choices(ways)
         first = across > ways[0].agreement and not hints.suggests_observers(ways[0].observer)
         why = "The observers may be named in a column, or may each have a column of their own."
         return ask(why, [wide, *choices] if first else [*choices[:4], wide], self.reading)
 
-    def _split_headings(self, samples: Samples) -> Split | None:
-        """Headings whose parts cross. Short ones such as A1 and B2 are only names, if all their columns agree."""
-        rated = [each for each in samples if is_rating_like(each, self.wanted)]
-        if (
-            self.body.grid.bare
-            or self.turned
-            or self.reading.as_is
-            or not (split := crossing(_headings(rated), "columns"))
-        ):
-            return None
-        if split.template in ("{0}{1}", "{0}[{1}]") and max(map(len, split.values(0) + split.values(1))) < 3:
-            along = max(_agreement_along(split, place, rated) for place in (0, 1))
-            crossed = [rated[i] for i in split.parts]
-            if len(families(crossed, self.wanted)) == 1 and agreement_across(crossed) > along - 0.15:
-                return None
-        return Split(split.template, {samples.index(rated[i]): parts for i, parts in split.parts.items()})
-
-    def _ask_of_parts(self, split: Split, samples: Samples, names: Samples) -> Changes:
-        crossed = [samples[i] for i in split.parts]
-        choices = list(self._ways_to_split(split, samples, names))
-        everyone = Choice(
-            -9, f"Each of these {len(crossed)} columns is an observer.", {"observers": _headings(crossed)}
-        )
-        why = f"The headings, such as {listed(_headings(crossed)[:3])}, have two parts. What does each part mean?"
-        return ask(why, [*ranked(choices), everyone], self.reading)
-
-    def _ways_to_split(self, split: Split, samples: Samples, names: Samples) -> Iterator[Choice]:
-        crossed = [samples[i] for i in split.parts]
-        for place, roles in enumerate((("observer", "variable"), ("variable", "observer"))):
-            pattern = split.pattern(*roles)
-            fits = Pattern(pattern, "columns", {}).split(_headings(self.samples))
-            strays = [
-                each for each, parts in zip(self.samples, fits, strict=True) if parts and each not in (*crossed, *names)
-            ]
-            changes: dict[str, Any] = {"columns": pattern, "ignore": _headings(strays) or None}
-            if any(parts and each in names for each, parts in zip(self.samples, fits, strict=True)):
-                changes |= self._naming(names)  # or the pattern would take it for ratings
-            if len(self.body.header_rows) > 1:
-                changes["header_rows"] = list(self.body.header_rows)
-            observers, variables = split.values(place), split.values(1 - place)
-            says = f"The observers are {listed(observers, 5)}, with a result for each of {listed(variables, 5)}."
-            says += f" {listed(_headings(strays), 4)} is left out." if strays else ""
-            words = sum(map(hints.suggests_one_observer, observers)) > sum(map(hints.suggests_one_observer, variables))
-            yield Choice(_agreement_along(split, place, samples) + words, says, changes)
-
     def _question(self, doubts: dict[ColumnSample, str], rated: Samples) -> Refusal:
-        what, names = "unit" if self.turned else "observer", _headings(list(doubts))
+        what, names = "unit" if self.turned else "observer", headings_of(list(doubts))
         remedies = [Remedy(f"Leave out {listed(names)}, as no {what}.", {"ignore": names})]
         if len(rated) - sum(each in rated for each in doubts) < 2:
             remedies = []
@@ -353,26 +263,9 @@ def check_twins(body: Body, rated: Samples, reading: Reading) -> None:
 
 
 def _as_observers(samples: Samples) -> Choice:
-    names = _headings(samples)
+    names = headings_of(samples)
     return Choice(agreement_across(samples), f"The observers are {listed(names, 6)}.", {"observers": names})
-
-
-def _recurs_evenly(sample: ColumnSample) -> bool:
-    return Counter(sample.labels.values()).most_common(1)[0][1] >= 0.9 * len(sample.labels)
 
 
 def _headed_as_observer(sample: ColumnSample) -> bool:
     return hints.suggests_one_observer(sample.written)
-
-
-def _headings(samples: Samples) -> list[str]:
-    return [each.heading for each in samples]
-
-
-def _agreement_along(split: Split, place: int, samples: Samples) -> float:
-    """The mean agreement if one part of the headings is the observer."""
-    sets = [
-        [samples[i] for i, parts in split.parts.items() if parts[1 - place] == name]
-        for name in split.values(1 - place)[:20]
-    ]
-    return float(np.mean([agreement_across(each) for each in sets]))
