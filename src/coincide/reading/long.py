@@ -62,6 +62,7 @@ class LongTable:
         grouping = [i for found in context_columns(self.body, self.reading).values() for i in found]
         return context_codes(self.body, [*grouping, *(self.body.find(name, "column") for name in others)])
 
+    @cached_property
     def ways(self) -> list[LongRoles]:
         """Every way that fits, the likeliest first."""
         if self.observers is not None:
@@ -179,7 +180,7 @@ class LongTable:
         """The roles that were not declared. Asks unless they are clear."""
         if (usual := self.by_usual_headings()) is not None:
             return usual
-        if not (ways := self.ways()):
+        if not (ways := self.ways):
             options = mention("unit") + ", " + mention("observer") + " and " + mention("value")
             raise Refusal(
                 "No columns tell the rows apart as units and observers do, with each observer rating a unit once. "

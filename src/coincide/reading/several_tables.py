@@ -94,7 +94,7 @@ class SeveralTables:
 
     def _ways(self) -> list[LongRoles]:
         """The ways to match rows if each table is one observer's."""
-        return self._long([body.grid.name for body in self.bodies]).ways() if self.stacked.columns else []
+        return self._long([body.grid.name for body in self.bodies]).ways if self.stacked.columns else []
 
     def columns_of_observers(self) -> Changes:
         """With the observer known for each table: the columns that name the units, and those that hold ratings."""
@@ -129,7 +129,7 @@ class SeveralTables:
             for each in families(like, self.wanted)
             if len(each) > 1
         ]
-        ways = LongTable(body, samples, self.reading, self.wanted).ways()[:1]
+        ways = LongTable(body, samples, self.reading, self.wanted).ways[:1]
         return max([*found, *(way.agreement + hints.suggests_observers(way.observer) for way in ways)], default=None)
 
     @property

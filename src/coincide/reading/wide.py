@@ -191,7 +191,7 @@ class WideTable:
 
     def _without_observers(self, samples: Samples, names: Samples) -> Changes:
         """No two columns are alike: a long table, lists of ratings, or observers who use different labels."""
-        if self.reading.layout is None and (ways := self.long.ways()):
+        if self.reading.layout is None and (ways := self.long.ways):
             if self.long.is_clear(ways):
                 return {"layout": "long", **self.long.choices(ways)[0].changes}
             why = "Each row seems to hold one observer's ratings of one unit. Which column is which?"
@@ -225,7 +225,7 @@ class WideTable:
         least = across - POOR if keyed else max(across, 0) + POOR
         ways = [
             way
-            for way in self.long.ways()
+            for way in self.long.ways
             if hints.suggests_observers(way.observer) or (way.agreement > least and way.recurs)
         ]
         if not ways:
@@ -241,7 +241,7 @@ class WideTable:
         remedies = [Remedy(f"Leave out {listed(names)}, as no {what}.", {"ignore": names})]
         if len(rated) - sum(each in rated for each in doubts) < 2:
             remedies = []
-        if self.reading.layout is None and (ways := self.long.ways()):
+        if self.reading.layout is None and (ways := self.long.ways):
             long = [Remedy(each.says, each.changes) for each in self.long.choices(ways)[:3]]
             remedies = [*remedies, *long] if ways[0].evidence < 1 else [*long, *remedies]
         if len(doubts) > 1:
