@@ -7,8 +7,9 @@ from datetime import date, timedelta
 from fractions import Fraction
 from typing import NamedTuple
 
-import xlsxwriter
 from sessions import exports
+
+from layouts import as_workbook
 
 CLIENTS, BEHAVIORS, PHASES = ("Amy", "Jon Q"), ("calling out", "pacing"), ("Usual care", "Tokens")
 OBSERVERS, INTERVALS, WIDTH = ("KT", "ML"), range(1, 25), 10
@@ -63,12 +64,7 @@ def save(path, rows, delimiter=",", encoding="utf-8"):
 
 def save_book(path, sheets):
     path.parent.mkdir(parents=True, exist_ok=True)
-    with xlsxwriter.Workbook(path) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for i, row in enumerate(rows):
-                sheet.write_row(i, 0, row)
-    return path
+    return as_workbook(sheets, path)
 
 
 def side_by_side(session, name):

@@ -8,13 +8,12 @@ from coincide import report
 from coincide.api import COMMANDS
 from coincide.data.codes import Naming
 from coincide.messages import Note, Remedy, Text
-from coincide.methods.shared.document import sections
 from coincide.record import plan_sections, release_sections, trail_sections
 from coincide.record.history import History
 from coincide.record.name_search import codes_of
 from coincide.record.reading_section import reading_blocks
 from coincide.record.status_line import for_paper, status
-from coincide.report.document import Document, Facts, Section
+from coincide.report.document import Document, Facts, Section, sections
 from coincide.report.spelling import with_messages, with_remedies
 from coincide.report.wording import NONE_EXCLUDED, joined
 from coincide.results import Outcome

@@ -3,7 +3,7 @@
 A string may be a `Text` or a `Note`, whose options and remedies are spelled when it is rendered.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Any, Literal, TypeAlias
@@ -120,3 +120,8 @@ def shown(cell: Cell, digits: int) -> str:
         digits += 1
     with localcontext(rounding=ROUND_HALF_UP):  # as on paper and in a spreadsheet
         return f"{Decimal(repr(float(cell))):z,.{digits}f}"
+
+
+def sections(parts: Mapping[str, Iterable[Block]]) -> list[Section]:
+    """A section for each part that has something to say."""
+    return [Section(title, blocks) for title, part in parts.items() if (blocks := list(part))]

@@ -5,9 +5,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from coincide.methods.planning.sample_size import SampleSize
-from coincide.methods.shared.document import sections
 from coincide.report import charts, wording
-from coincide.report.document import Block, Bullets, Cell, Document, Facts, Given, Headline, Paragraph, Table, shown
+from coincide.report.document import (
+    Block,
+    Bullets,
+    Cell,
+    Document,
+    Facts,
+    Given,
+    Headline,
+    Paragraph,
+    Table,
+    sections,
+    shown,
+)
 from coincide.results import Interval
 
 MOST_DIGITS = 2  # simulation supports no more

@@ -12,9 +12,21 @@ from coincide.methods.sessions.frames import as_dicts
 from coincide.methods.sessions.ioa import IOAResult, IOAResults
 from coincide.methods.sessions.ioa_methods import OCCURRENCE
 from coincide.methods.sessions.times import spoken
-from coincide.methods.sessions.wording import Voice, clock, how_read, in_prose, sections, skipped_files
+from coincide.methods.sessions.wording import Voice, clock, how_read, in_prose, skipped_files
 from coincide.report import wording
-from coincide.report.document import Block, Bullets, Cell, Document, Facts, Given, Headline, Paragraph, Table, shown
+from coincide.report.document import (
+    Block,
+    Bullets,
+    Cell,
+    Document,
+    Facts,
+    Given,
+    Headline,
+    Paragraph,
+    Table,
+    sections,
+    shown,
+)
 from coincide.report.extent import Extent
 
 MOST_BEHAVIORS = 40  # that get a section of their own

@@ -19,11 +19,10 @@ from coincide.methods.sessions.wording import (
     how_read,
     in_prose,
     pairing_table,
-    sections,
     skipped_files,
 )
 from coincide.report import wording
-from coincide.report.document import Block, Bullets, Cell, Document, Facts, Paragraph, Table, shown
+from coincide.report.document import Block, Bullets, Cell, Document, Facts, Paragraph, Table, sections, shown
 from coincide.report.extent import Extent
 
 MOST_IN_PROSE = 24  # groups; past this the paragraph points to the table

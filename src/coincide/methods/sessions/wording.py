@@ -1,6 +1,6 @@
 """Words and figures that the documents of `ioa` and `study` share."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -175,8 +175,3 @@ def skipped_files(result: IOAResult | Study, extent: Extent) -> Iterator[Block]:
         yield Table(
             "Files not used", ["File", "Reason"], rows, note=extent.cut(len(rows), len(result.skipped), "files")
         )
-
-
-def sections(parts: Mapping[str, Iterable[Block]]) -> list[Section]:
-    """Those that are not empty."""
-    return [Section(title, blocks) for title, part in parts.items() if (blocks := list(part))]

@@ -1,13 +1,24 @@
 """The order in which any one coefficient is told: what was read, the result, then the evidence."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 from coincide.messages import counted, on_reading, quoted
 from coincide.methods.shared.worksheet import Worksheet
 from coincide.report import charts, wording
-from coincide.report.document import Block, Bullets, Cell, Document, Facts, Headline, Paragraph, Section, Table
+from coincide.report.document import (
+    Block,
+    Bullets,
+    Cell,
+    Document,
+    Facts,
+    Headline,
+    Paragraph,
+    Section,
+    Table,
+    sections,
+)
 from coincide.results import Interval, Result, UndefinedResult
 
 View: TypeAlias = Result[Any] | UndefinedResult  # a group, comparison or what-if
@@ -81,11 +92,6 @@ def sample(view: View, unit: str, rating: str) -> str:
         return size
     some = "each" if view.n_pairable == view.n_units else f"{view.n_pairable:,} of them"
     return f"{size}, {some} with two {rating}s or more"
-
-
-def sections(parts: Mapping[str, Iterable[Block]]) -> list[Section]:
-    """A section for each part that has something to say."""
-    return [Section(title, blocks) for title, part in parts.items() if (blocks := list(part))]
 
 
 def source(sheet: Worksheet[Any]) -> tuple[str, str]:

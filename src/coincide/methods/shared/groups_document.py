@@ -16,13 +16,12 @@ from coincide.methods.shared.document import (
     outline,
     reported,
     sample,
-    sections,
     source,
 )
 from coincide.methods.shared.worksheet import Worksheet
 from coincide.options.categories import AlphaOptions
 from coincide.report import charts, wording
-from coincide.report.document import Block, Bullets, Cell, Chart, Document, Facts, Paragraph, Section, Table
+from coincide.report.document import Block, Bullets, Cell, Chart, Document, Facts, Paragraph, Section, Table, sections
 from coincide.report.extent import Extent
 from coincide.results import Interval, Result, Results, plain
 
